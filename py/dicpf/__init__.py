@@ -1,0 +1,1 @@
+"""DicPF: fair learning from building blocks, without collecting the private column."""

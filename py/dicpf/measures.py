@@ -1,0 +1,117 @@
+"""Scoring: the error, each group's flagged rate, and the gap between them (Eq. 12)."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from dicpf.arrays import Bools, Floats, Ints
+
+
+@dataclass(frozen=True)
+class Summary:
+    """Mean and sample deviation of the values that are defined; both are NaN when none is."""
+
+    mean: float
+    deviation: float
+    defined: int
+    undefined: int
+
+    @property
+    def standard_error(self) -> float:
+        return self.deviation / max(self.defined, 1) ** 0.5
+
+
+def summarise(values: Floats) -> Summary:
+    known = values[~np.isnan(values)]
+    count = len(known)
+    if not count:
+        return Summary(float("nan"), float("nan"), 0, len(values))
+    mean = float(known.sum()) / count
+    spread = known - mean
+    return Summary(mean, (float(spread @ spread) / max(count - 1, 1)) ** 0.5, count, len(values) - count)
+
+
+def rate(part: Ints | Floats, whole: Ints | Floats) -> Floats:
+    """part / whole, and NaN, never 0, where the whole is empty."""
+    return part / np.where(whole > 0, whole, np.nan)
+
+
+@dataclass(frozen=True, eq=False)
+class Scores:
+    """Test rows counted by [trial, in the group, has the label, flagged]. Every measure follows from them."""
+
+    counts: Ints
+
+    @cached_property
+    def sizes(self) -> Ints:
+        """Trials × (others, group), like every per-group measure here."""
+        return self.counts.sum(axis=(2, 3))
+
+    @cached_property
+    def flagged(self) -> Ints:
+        return self.counts[:, :, 0, 1] + self.counts[:, :, 1, 1]
+
+    @cached_property
+    def labelled(self) -> Ints:
+        return self.counts[:, :, 1, 0] + self.counts[:, :, 1, 1]
+
+    @cached_property
+    def wrong(self) -> Ints:
+        return self.counts[:, :, 0, 1] + self.counts[:, :, 1, 0]
+
+    @property
+    def flagged_rates(self) -> Floats:
+        return rate(self.flagged, self.sizes)
+
+    @property
+    def group_errors(self) -> Floats:
+        return rate(self.wrong, self.sizes)
+
+    @property
+    def true_positive_rates(self) -> Floats:
+        return rate(self.counts[:, :, 1, 1], self.labelled)
+
+    @cached_property
+    def gaps(self) -> Floats:
+        """NaN in a trial where a group has no test row."""
+        rates = self.flagged_rates
+        return np.abs(rates[:, 1] - rates[:, 0])
+
+    @cached_property
+    def errors(self) -> Floats:
+        return self._share(self.wrong)
+
+    @property
+    def flagged_shares(self) -> Floats:
+        return self._share(self.flagged)
+
+    @property
+    def flag_no_one_errors(self) -> Floats:
+        return self._share(self.labelled)
+
+    @property
+    def silent(self) -> int:
+        """How many of the models flag no one."""
+        return int((self.flagged.sum(axis=1) == 0).sum())
+
+    def _share(self, counts: Ints) -> Floats:
+        return counts.sum(axis=1) / self.sizes.sum(axis=1)
+
+
+def score(flags: Bools, labels: Bools, *, group: Bools) -> Scores:
+    """Score a batch of models. All three arrays are trials × test rows."""
+    trials = len(flags)
+    cells = group.view(np.uint8) * np.uint8(4) + labels.view(np.uint8) * np.uint8(2) + flags.view(np.uint8)
+    counts = np.bincount((cells + 8 * np.arange(trials)[:, None]).ravel(), minlength=8 * trials)
+    return Scores(counts.reshape(trials, 2, 2, 2))
+
+
+def accuracy(guess: Bools, *, group: Bools) -> float:
+    """The share of rows for which a guess at the private column is right."""
+    return float((guess == group).mean())
+
+
+def balanced_accuracy(guess: Bools, *, group: Bools) -> float:
+    """The mean of the accuracies inside and outside the group: 0.5 for any guess that ignores the rows."""
+    return float(guess[group].mean() + (~guess[~group]).mean()) / 2

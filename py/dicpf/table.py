@@ -1,0 +1,74 @@
+"""A table as the method sees it: public features, a label, the private column, and who holds which rows."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from dicpf.arrays import Bools, Floats, Ints
+
+TRIALS = 50
+
+
+@dataclass(frozen=True)
+class Wording:
+    """What a table's parts are called in a sentence. These may be a user's own words: escape them."""
+
+    title: str = "Your table"
+    row: str = "row"
+    rows: str = "rows"
+    private: str = "the private column"
+    group: str = "In the group"
+    others: str = "Everyone else"
+    outcome: str = "the outcome"
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    name: str  # "authors", "crime", "credit", "compas" or "own"
+    features: Floats  # X: rows × features
+    labels: Bools  # y
+    group: Bools  # s, the private column
+    columns: tuple[str, ...]  # each feature in plain words
+    shuffles: Ints  # trials × rows; a trial trains on the first `train_rows` and tests on the rest
+    train_rows: int
+    office_rows: Ints  # offices × rows held by each
+    wording: Wording = field(default_factory=Wording)
+
+    @property
+    def is_crime(self) -> bool:
+        return self.name in ("authors", "crime")
+
+    @property
+    def tests(self) -> Ints:
+        """Each trial's test rows: trials × test rows."""
+        return self.shuffles[:, self.train_rows :]
+
+
+def seeded_shuffles(rows: int, seed: int = 0) -> Ints:
+    rng = np.random.default_rng(seed)
+    return np.array([rng.permutation(rows) for _ in range(TRIALS)], dtype=np.int32)
+
+
+def rescale(features: Floats) -> Floats:
+    """Each column mapped onto 0..1; a constant one becomes 0."""
+    low, span = features.min(axis=0), np.ptp(features, axis=0)
+    return np.ascontiguousarray((features - low) / np.where(span > 0, span, 1))
+
+
+def share_out(
+    name: str,
+    features: Floats,
+    labels: Bools,
+    *,
+    group: Bools,
+    columns: tuple[str, ...],
+    wording: Wording,
+    offices: int = 3,
+) -> Table:
+    """Rescale, draw the 75/25 splits, and give the offices equal, disjoint shares of the first shuffle."""
+    rows = len(labels)
+    shuffles = seeded_shuffles(rows)
+    office_rows = shuffles[0, : rows - rows % offices].reshape(offices, -1)
+    return Table(
+        name, rescale(features), labels, group, columns, shuffles, rows * 3 // 4, office_rows, wording
+    )

@@ -1,0 +1,32 @@
+"""Fixtures for every test. NumPy and pytest only, because the numerical tests also run inside Pyodide."""
+
+import os
+from pathlib import Path
+
+import pytest
+
+
+def shared_folder(variable, holding):
+    if not os.environ.get(variable):
+        pytest.skip(f"set {variable} to the folder that holds {holding}")
+    return Path(os.environ[variable])
+
+
+@pytest.fixture(scope="session")
+def reference():
+    return shared_folder("DICPF_REFERENCE_DIR", "the reference dictionaries and trials")
+
+
+@pytest.fixture(scope="session")
+def authors():
+    shared_folder("DICPF_DATA_DIR", "the authors' files")
+    from dicpf.datasets import tables
+
+    return tables.load("authors")
+
+
+@pytest.fixture(scope="session")
+def crime():
+    from dicpf.datasets import tables
+
+    return tables.load("crime")
