@@ -4,6 +4,6 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-Floats: TypeAlias = "np.ndarray[Any, np.dtype[np.float64]]"
-Bools: TypeAlias = "np.ndarray[Any, np.dtype[np.bool_]]"
-Ints: TypeAlias = "np.ndarray[Any, np.dtype[np.integer[Any]]]"
+Floats: TypeAlias = np.ndarray[Any, np.dtype[np.float64]]
+Bools: TypeAlias = np.ndarray[Any, np.dtype[np.bool_]]
+Ints: TypeAlias = np.ndarray[Any, np.dtype[np.integer[Any]]]

@@ -20,7 +20,7 @@ class Splits:
     sums: Floats  # Xᵀ1: trials × features
 
     def test_scores(self, weights: Floats) -> Floats:
-        """(…, trials, features) → (…, trials, test rows). With fewer models than trials, the first are used."""
+        """(…, trials, features) → (…, trials, test rows). Fewer models use the first trials."""
         scores = np.empty((*weights.shape[:-1], self.tests.shape[1]))
         for trial in range(weights.shape[-2]):
             rows = self.features.take(self.tests[trial], axis=0)
