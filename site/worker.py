@@ -1,0 +1,33 @@
+"""The script that PyScript runs in its worker: it joins the page's messages to the jobs."""
+
+import importlib
+import json
+import traceback
+from typing import Any
+
+import host
+from polyscript import xworker
+
+
+def receive(event: Any) -> None:
+    message = event.data
+    if message.kind == "start":
+        payload = None if message.bytes is None else message.bytes.to_bytes()
+        bridge.start(message.id, message.job, json.loads(message.params), payload)
+    elif message.kind == "cancel":
+        bridge.cancel(message.id)
+    elif message.kind == "install":
+        host.unpack(message.bytes)
+        importlib.invalidate_caches()
+        host.post("done", message.id)
+
+
+try:
+    from dicpf.worker import jobs
+    from dicpf.worker.bridge import Bridge
+except Exception:
+    host.post("crashed", None, traceback.format_exc())
+else:
+    bridge = Bridge(jobs.start, post=host.post, turn_taker=host.turn_taker)
+    xworker.onmessage = receive
+    host.post("ready")
