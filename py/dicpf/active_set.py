@@ -1,0 +1,137 @@
+"""An exact solver for one lasso problem: minimise ‖Pβ − y‖² + 2λ‖β‖₁, where P = X W.
+
+Call pⱼᵀ(y − Pβ) the *pull* on block j. At the minimum, every block in use has a pull of exactly λ, with its
+coefficient's sign, and no other has more. The solver keeps the first condition true, and brings in the block
+that most breaks the second until none does. This is Goldfarb and Idnani's method (1983), applied to the
+lasso's dual. The blocks in use stay linearly independent, however dependent the others are.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from dicpf.arrays import Floats
+from dicpf.errors import DicpfError
+from dicpf.linear import Equations
+
+# These two are relative, and a little above what rounding leaves.
+FLAT = 1e-14  # a smaller squared distance from the span of the blocks in use counts as 0
+SLACK = 1e-11  # a pull may pass λ by this share of the largest pull at β = 0
+DRIFT = 1e-8  # if a block in use passes it by this share, rounding has spoilt the result
+MOVES_PER_FEATURE = 200  # a guard against rounding that sends the search round in circles
+
+
+class ActiveSet:
+    """The blocks in use. Only the first `count` entries of each array mean anything."""
+
+    def __init__(self, system: Equations, atoms: Floats, penalty: float) -> None:
+        self.system, self.atoms, self.penalty = system, atoms, penalty
+        room, features = min(atoms.shape), atoms.shape[1]
+        self.count = 0
+        self.blocks = np.zeros(room, dtype=np.intp)
+        self.signs = np.zeros(room)
+        self.values = np.zeros(room)
+        self.rows = np.zeros((room, features))  # their atoms
+        self.factor = np.zeros((room, room))  # F, such that FᵀF is the inverse of their PᵀP
+
+    def coefficients(self) -> Floats:
+        coefficients = np.zeros(len(self.atoms))
+        coefficients[self.blocks[: self.count]] = self.values[: self.count]
+        return coefficients
+
+    def minimise(self, guess: Floats) -> Iterator[None]:
+        """Start from the blocks and signs that `guess` uses. Pauses after each move."""
+        for block in np.flatnonzero(guess).tolist():
+            shares, distance = self._project(block)
+            if distance:
+                self._add(block, np.sign(guess[block]), 0.0, shares, distance)
+            yield
+        largest = np.abs(self.atoms @ self.system.target).max()
+        yield from self._settle()
+        settled = True
+        for _ in range(MOVES_PER_FEATURE * self.atoms.shape[1]):
+            pulls = self.atoms @ self._gradient()
+            sizes = np.abs(pulls)
+            block = int(sizes.argmax())
+            # A twin of a block in use has the same pull, rounding included, and must not displace it.
+            level = sizes.take(self.blocks[: self.count]).max(initial=self.penalty)
+            if sizes[block] > level + SLACK * largest:
+                yield from self._bring_in(block, np.sign(pulls[block]), sizes[block] - self.penalty)
+                settled = False
+            elif not settled:
+                yield from self._settle()
+                settled = True
+            elif level <= self.penalty + DRIFT * largest:
+                return
+            else:
+                break
+        raise DicpfError("The model did not converge: its blocks are too nearly alike. Raise the penalty.")
+
+    def _gradient(self) -> Floats:
+        """Xᵀ(y − Pβ), whose product with an atom is that block's pull."""
+        weights = self.values[: self.count] @ self.rows[: self.count]
+        return self.system.target - self.system.gram @ weights
+
+    def _solve(self, products: Floats) -> Floats:
+        factor = self.factor[: self.count, : self.count]
+        return (factor @ products) @ factor
+
+    def _settle(self) -> Iterator[None]:
+        """Make each pull in use exactly ±λ, letting go of blocks whose coefficients would change sign."""
+        while self.count:
+            values, signs = self.values[: self.count], self.signs[: self.count]
+            values += self._solve(self.rows[: self.count] @ self._gradient() - self.penalty * signs)
+            worst = int((values * signs).argmin())
+            if values[worst] * signs[worst] >= 0:
+                return
+            self._remove(worst)
+            yield
+
+    def _project(self, block: int) -> tuple[Floats, float]:
+        """The mix of the columns in use that is nearest to a block's column, and its squared distance."""
+        rows, gram, atom = self.rows[: self.count], self.system.gram, self.atoms[block]
+        shares = self._solve(rows @ (gram @ atom))
+        rest = atom - shares @ rows
+        distance = float(rest @ (gram @ rest))
+        flat = distance <= FLAT * self.system.size * max(rest @ rest, FLAT * (atom @ atom))
+        return shares, 0.0 if flat or self.count == len(self.rows) else distance
+
+    def _bring_in(self, block: int, sign: float, excess: float) -> Iterator[None]:
+        """Grow a block's coefficient until its pull falls to λ. Any that reaches 0 on the way leaves."""
+        grown = 0.0
+        while True:
+            shares, distance = self._project(block)
+            step = excess / distance if distance else np.inf
+            values, falls = self.values[: self.count], sign * shares
+            (shrinking,) = (falls * self.signs[: self.count] > 0).nonzero()
+            limits = values[shrinking] / falls[shrinking]
+            if not len(limits) or step <= limits[first := limits.argmin()]:
+                break
+            values -= limits[first] * falls
+            grown += limits[first]
+            excess -= limits[first] * distance
+            self._remove(shrinking[first])
+            yield
+        if distance:
+            values -= step * falls
+            self._add(block, sign, sign * (grown + step), shares, distance)
+        yield
+
+    def _add(self, block: int, sign: float, value: float, shares: Floats, distance: float) -> None:
+        new, scale = self.count, distance**-0.5
+        self.blocks[new], self.signs[new], self.values[new] = block, sign, value
+        self.rows[new] = self.atoms[block]
+        self.factor[:new, new] = 0.0
+        self.factor[new, :new] = shares * -scale
+        self.factor[new, new] = scale
+        self.count += 1
+
+    def _remove(self, place: int) -> None:
+        """Reflect F so that only its last row involves the leaving block, then drop that row."""
+        factor, last = self.factor[: self.count, : self.count], self.count - 1
+        mirror = factor[:, place].copy()
+        mirror[last] += np.copysign((mirror @ mirror) ** 0.5, mirror[last])
+        factor -= np.einsum("i,j->ij", mirror * (2 / (mirror @ mirror)), mirror @ factor)
+        for array in (self.blocks, self.signs, self.values, self.rows, factor.T):
+            array[place] = array[last]
+        self.count = last
