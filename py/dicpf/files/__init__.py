@@ -1,0 +1,19 @@
+"""A user's own table: read it, describe it, and prepare it for the method."""
+
+from dicpf.files.choices import Choices
+from dicpf.files.description import describe
+from dicpf.files.messages import AmbiguityError, Note
+from dicpf.files.preparation import Prepared, prepare
+from dicpf.files.sheet import Sheet, from_columns, read
+
+__all__ = [
+    "AmbiguityError",
+    "Choices",
+    "Note",
+    "Prepared",
+    "Sheet",
+    "describe",
+    "from_columns",
+    "prepare",
+    "read",
+]

@@ -1,0 +1,67 @@
+"""A sheet as plain data, for the form on which the user makes their choices."""
+
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+
+from dicpf.files import limits
+from dicpf.files.columns import FEW, Column
+from dicpf.files.screening import unusable
+from dicpf.files.sheet import Sheet
+
+PREVIEW_ROWS = 8
+LONGEST_PREVIEW = 80
+
+
+def describe(sheet: Sheet) -> dict[str, Any]:
+    """Ready for `json.dumps`. The preview shows the values as they were understood."""
+    return {
+        "name": sheet.name,
+        "sheet": sheet.sheet,
+        "sheets": list(sheet.sheets),
+        "rows": len(sheet.rows),
+        "columns": [_describe_column(column) for column in sheet.columns],
+        "preview": [
+            {"row": row, "cells": [_cell(column, index) for column in sheet.columns]}
+            for index, row in enumerate(sheet.rows[:PREVIEW_ROWS].tolist())
+        ],
+        "notes": [asdict(note) for note in sheet.notes],
+    }
+
+
+def _cell(column: Column, index: int) -> str:
+    text = column.unreadable.get(index, "") if column.blank[index] else column.label(column.values[index])
+    return text[:LONGEST_PREVIEW]
+
+
+def _describe_column(column: Column) -> dict[str, Any]:
+    return {
+        "name": column.name,
+        "kind": column.kind,
+        "distinct": column.distinct,
+        "blanks": int(column.blank.sum()),
+        "identifier": column.is_identifier,
+        "unusable": unusable(column),
+        "values": _values(column),
+        "default": [column.label(1)] if column.kind == "yes/no" else [],
+        "range": _range(column) if column.ordered else None,
+    }
+
+
+def _values(column: Column) -> list[dict[str, Any]]:
+    """Categories with the commonest first; numbers and dates rising, and only if they are few."""
+    levels, counts = column.levels
+    if column.ordered and column.distinct > FEW:
+        return []
+    order = np.argsort(-counts, kind="stable") if column.kind == "category" else np.arange(len(levels))
+    shown = order[: FEW if column.is_identifier else limits.MAX_FEATURES]
+    return [{"value": column.label(levels[at]), "count": int(counts[at])} for at in shown]
+
+
+def _range(column: Column) -> dict[str, str]:
+    return {
+        "low": column.label(column.levels[0][0]),
+        "middle": column.label(column.middle),
+        "high": column.label(column.levels[0][-1]),
+    }

@@ -1,0 +1,167 @@
+"""Find the table in a grid: its header, its names, and the rows that are not data."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from dicpf.arrays import Bools, Ints
+from dicpf.errors import DicpfError
+from dicpf.files.cells import BLANKS, Grid, Strings, clean, folded
+from dicpf.files.messages import AmbiguityError, Note, dropped_rows, named_rows, quoted, runs
+
+SAMPLE_ROWS = 200
+TITLE_ROWS = 50
+NUMERIC = re.compile(r"[\W\d_]*\d[\W\d_]*([eET][\W\d]+Z?)?")  # numbers, dates and times in any style
+TOTAL = re.compile(r"(grand |sub)?(totals?|sum|summe|gesamt|average|mean)\W*", re.IGNORECASE)
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    names: dict[int, str]  # by place in the grid, for the columns that hold anything
+    data: Bools  # which of the grid's rows are data
+    notes: list[Note]
+
+
+def find_table(grid: Grid, header_row: int | None) -> Layout:
+    filled = grid.cells != ""
+    if not filled.any():
+        raise DicpfError("The file is empty. Choose one with a row of column names and rows of data.")
+    if filled.sum(axis=1).max() < 2:
+        raise DicpfError(
+            "The file has only one column. If its cells hold whole rows, split them into columns."
+        )
+    header = _find_header(grid, filled) if header_row is None else _given_header(grid, header_row)
+    data = np.arange(len(grid.rows)) > header
+    notes = dropped_rows(grid.rows[:header], "above the column names")
+    notes += dropped_rows(_gaps(grid.rows[header:]), "empty")
+    titles, length = _header_cells(grid, header, filled)
+    for reason, matches in _not_data(grid, header, filled, length):
+        notes += dropped_rows(grid.rows[data & matches], reason)
+        data &= ~matches
+    if not data.any():
+        raise DicpfError("The file has column names but no rows of data below them.")
+    notes += _short_rows(grid.rows[data & (grid.lengths < _extent(titles))])
+    places = [place for place, used in enumerate(filled[data].any(axis=0)) if used or titles[place]]
+    names, renamed = unique_names([titles[place] or f"Column {place + 1}" for place in places])
+    return Layout(dict(zip(places, names, strict=True)), data, notes + renamed)
+
+
+def unique_names(titles: Sequence[str]) -> tuple[list[str], list[Note]]:
+    """A repeated name gets a number: age, age (2)."""
+    reserved, used = {title.casefold() for title in titles}, set()
+    names, notes = [], []
+    for title in titles:
+        name, copy = title, 1
+        while name.casefold() in (used if copy == 1 else used | reserved):
+            copy += 1
+            name = f"{title} ({copy})"
+        if copy > 1:
+            text = f"The name {quoted(title)} is repeated, so a later column is called {quoted(name)}."
+            notes.append(Note("reading", text, columns=(name,)))
+        used.add(name.casefold())
+        names.append(name)
+    return names, notes
+
+
+def _given_header(grid: Grid, row: int) -> int:
+    if row not in grid.rows:
+        raise DicpfError(f"Row {row} is empty, so it cannot hold the column names.")
+    return int(np.searchsorted(grid.rows, row))
+
+
+def _find_header(grid: Grid, filled: Bools) -> int:
+    """Of the rows down to the first that is as full as the data, the one with the most names."""
+    counts = filled[:SAMPLE_ROWS].sum(axis=1)
+    usual = np.sort(counts[counts > 1])[(counts > 1).sum() // 2]
+    last = min(int(np.argmax(counts >= usual)), TITLE_ROWS)
+    sample = grid.cells[:SAMPLE_ROWS]
+    scores = [_count_names(sample, row) if counts[row] > max(1, usual // 3) else 0 for row in range(last + 1)]
+    header = int(np.argmax(scores)) if any(scores) else last
+    if scores[header] < min(counts[header] / 2, 3):
+        row = int(grid.rows[header])
+        raise AmbiguityError(
+            f"Row {row} looks like data, not like column names. Add a row of names above it, "
+            "or say which row is the header row.",
+            "header_row",
+            grid.rows[: header + 1].tolist(),
+        )
+    return header
+
+
+def _count_names(sample: Strings, row: int) -> int:
+    """A name is no number, and does not come again in its own column unless the whole row does."""
+    same = sample[row + 1 :] == sample[row]
+    recurs = same[~same.all(axis=1)].any(axis=0)
+    return sum(_is_word(cell) for cell in sample[row][~recurs].tolist())
+
+
+def _is_word(cell: str) -> bool:
+    return cell.casefold() not in BLANKS and not NUMERIC.fullmatch(cell[:100])
+
+
+def _header_cells(grid: Grid, header: int, filled: Bools) -> tuple[list[str], int]:
+    """Each column's title, and how many cells a row may have."""
+    titles, length = [clean(cell) for cell in grid.cells[header].tolist()], int(grid.lengths[header])
+    below = slice(header + 1, None)
+    if len(titles) == length + 1 and filled[below, length].mean() > 0.5:
+        first = grid.cells[below, 0].tolist()
+        if len(set(first)) == len(first) and (grid.lengths[below] == length + 1).all():
+            return ["", *titles[:-1]], length + 1  # R writes row names with no title above them
+    return titles, length
+
+
+def _not_data(grid: Grid, header: int, filled: Bools, length: int) -> list[tuple[str, Bools]]:
+    """Each reason to leave a row out, with the rows to which it applies."""
+    spilling = filled[:, length:].any(axis=1) & (np.arange(len(filled)) > header)
+    if spilling.sum() > max(0.1 * len(filled), 1):
+        raise DicpfError(
+            f"There are more cells than column names in {named_rows(grid.rows[spilling])}. Name every column, "
+            "and put quotation marks around values that contain the separator, such as 1,5."
+        )
+    return [
+        ("more cells than there are column names; look for a stray separator", spilling),
+        ("a repeat of the column names", (grid.cells == grid.cells[header]).all(axis=1)),
+        ("only one cell is filled", filled.sum(axis=1) == 1),
+        ("a total, not a case", _totals(grid, filled)),
+        ("words above columns of numbers, such as units", _units(grid, header)),
+    ]
+
+
+def _totals(grid: Grid, filled: Bools) -> Bools:
+    """Rows near the end that begin with a word like “Total”, unless that is one of the column's values."""
+    found = np.zeros(len(filled), dtype=bool)
+    for row in range(max(len(filled) - 5, 0), len(filled)):
+        column = grid.cells[:, np.argmax(filled[row])]
+        found[row] = bool(TOTAL.fullmatch(folded(column[row]))) and (column == column[row]).sum() == 1
+    return found
+
+
+def _units(grid: Grid, header: int) -> Bools:
+    """The row under the header, if it has words, and no number, where the next rows have numbers."""
+    found = np.zeros(len(grid.rows), dtype=bool)
+    columns = grid.cells[header + 1 : header + 7].T.tolist()
+    tops = [
+        top for top, *rest in filter(None, columns) if rest and all(NUMERIC.fullmatch(c[:100]) for c in rest)
+    ]
+    if sum(map(_is_word, tops)) >= 2 and not any(NUMERIC.fullmatch(top[:100]) for top in tops):
+        found[header + 1] = True
+    return found
+
+
+def _extent(titles: list[str]) -> int:
+    return max((place for place, title in enumerate(titles, 1) if title), default=0)
+
+
+def _gaps(rows: Ints) -> Ints:
+    missing = np.ones(rows[-1] - rows[0] + 1, dtype=bool)
+    missing[rows - rows[0]] = False
+    return np.flatnonzero(missing) + rows[0]
+
+
+def _short_rows(rows: Ints) -> list[Note]:
+    if not len(rows):
+        return []
+    text = f"There are fewer cells than column names in {named_rows(rows)}. The last ones count as blank."
+    return [Note("warning", text, runs(rows))]

@@ -1,0 +1,82 @@
+"""Numbers as people write them: 1234.5, 1,234.50, 1.234,5, (12), $40 or 7 %."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass, field
+from math import nan
+
+import numpy as np
+
+from dicpf.arrays import Floats
+
+PLAIN = re.compile(r"[0-9.eE+\-\n]*")
+# A point or a comma before exactly three digits: decimals, or thousands?
+DOUBTFUL = re.compile(r"^[+-]?[1-9]\d{0,2}[.,]\d{3}$", re.MULTILINE)
+UNIT = re.compile(r"(?:us|r)?[$€£¥₹%]|eur|usd|gbp|chf", re.IGNORECASE)
+LONGEST = 400
+
+
+def _style(decimal: str, thousands: str) -> re.Pattern[str]:
+    grouped = rf"[1-9]\d{{0,2}}(?:(?:[{thousands} ']\d{{3}})+|(?:,\d\d)+,\d{{3}}(?!,))"
+    return re.compile(rf"[+-]?(?:(?:{grouped}|\d+)(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:[eE][+-]?\d+)?")
+
+
+STYLES = {"point": _style(".", ","), "comma": _style(",", ".")}
+TO_PLAIN = {"point": str.maketrans("", "", ", '"), "comma": str.maketrans(",", ".", ". '")}
+
+
+@dataclass(frozen=True, eq=False)
+class Readings:
+    """Texts read under each of two conventions. One that fits only one has that value under both."""
+
+    values: dict[str, Floats]  # NaN where the text fits neither
+    evidence: set[str] = field(default_factory=set)  # the conventions that some text insists on
+
+
+def reconcile(first: Floats, second: Floats, names: tuple[str, str]) -> Readings:
+    fits = ~np.isnan(first), ~np.isnan(second)
+    evidence = {
+        name for name, own, other in zip(names, fits, fits[::-1], strict=True) if (own & ~other).any()
+    }
+    values = np.where(fits[0], first, second), np.where(fits[1], second, first)
+    return Readings(dict(zip(names, values, strict=True)), evidence)
+
+
+def read_plain(texts: list[str]) -> Readings | None:
+    """The quick way, for a column that holds nothing but numbers like -1.5e3 and empty cells."""
+    joined = "\n".join(texts)
+    if PLAIN.fullmatch(joined):
+        with suppress(ValueError):
+            point = np.array([float(text or "nan") for text in texts])
+            if "." not in joined:
+                return Readings({"point": point, "comma": point})
+            if any("." in text and not DOUBTFUL.match(text) for text in texts):
+                return Readings({"point": point, "comma": point}, {"point"})
+    return None
+
+
+def read_numbers(texts: list[str]) -> Readings:
+    bare = [_bare(text) for text in texts]
+    point, comma = (np.array([_number(text, style) for text in bare]) for style in STYLES)
+    percent = np.array(["%" in text for text in texts])
+    if (~percent & (np.abs(np.fmax(point, comma)) > 0)).any():  # beside 0.4, 40% means the same
+        point, comma = (np.where(percent, values / 100, values) for values in (point, comma))
+    return reconcile(point, comma, ("point", "comma"))
+
+
+def _bare(text: str) -> str:
+    """Without its unit, a spreadsheet's marks for text, or an accountant's way to write a minus."""
+    if len(text) > LONGEST:
+        return ""
+    text = text[2:-1] if text.startswith('="') and text.endswith('"') else text.removeprefix("'")
+    text = UNIT.sub("", text, count=1).replace("−", "-").replace("–", "-").replace("’", "'").strip()
+    if text.startswith("(") and text.endswith(")"):
+        return "-" + text[1:-1].strip()
+    return "-" + text[:-1] if text.endswith("-") else text.replace("- ", "-", 1)
+
+
+def _number(text: str, style: str) -> float:
+    if STYLES[style].fullmatch(text):
+        with suppress(ValueError):
+            return float(text.translate(TO_PLAIN[style]))
+    return float(text) if text.lstrip("+-").lower() in ("inf", "infinity") and text[1] not in "+-" else nan

@@ -1,0 +1,60 @@
+"""Which columns should not become features, and why."""
+
+import numpy as np
+
+from dicpf.arrays import Bools, Floats
+from dicpf.files import limits
+from dicpf.files.columns import Column
+
+# A column is a copy when it gets no more rows wrong than this share of the smaller side.
+NEARLY = 0.05
+
+
+def unusable(column: Column) -> str | None:
+    """Why the column can be no feature, whatever the user wishes."""
+    if not column.distinct:
+        return "blank in every row"
+    # One value and blanks still make a feature, where the value is a tick or a category.
+    ticked = column.kind == "category" or (column.kind == "yes/no" and column.levels[0][0] == 1)
+    if column.distinct == 1 and not (ticked and column.blank.any()):
+        return "constant, so there is nothing to learn from it"
+    return None
+
+
+def suspect(column: Column, labels: Bools, *, group: Bools) -> str | None:
+    """Why the column is left out unless the user keeps it."""
+    if column.is_identifier:
+        return "it looks like an identifier or free text, with a different value in most rows"
+    if is_copy(column, group):
+        return "it is a copy of the private column, or gives the group away, so the modeler should not see it"
+    if is_copy(column, labels):
+        return "it is a copy of the outcome, or gives the outcome away"
+    if column.kind == "category" and column.distinct > limits.MAX_FEATURES:
+        return f"it has more categories than the limit of {limits.MAX_FEATURES} features"
+    if column.ordered and column.blank.mean() > 0.5:
+        return "it is blank in more than half of the rows"
+    return None
+
+
+def is_copy(column: Column, target: Bools) -> bool:
+    """Whether `target` can be read off the column, however it was recoded, inverted or cut."""
+    if not column.blank.any():
+        return _gives_away(column.values, target, ordered=column.ordered)
+    if _gives_away(np.where(column.blank, np.inf, column.values), target, ordered=False):
+        return True
+    # A copy with holes is still a copy, if enough of both sides is left to tell.
+    filled = ~column.blank
+    enough = min((target & filled).sum(), (~target & filled).sum()) >= limits.MIN_GROUP
+    return enough and _gives_away(column.values[filled], target[filled], ordered=column.ordered)
+
+
+def _gives_away(values: Floats, target: Bools, *, ordered: bool) -> bool:
+    rare = target if target.mean() <= 0.5 else ~target
+    _, codes, sizes = np.unique(values, return_inverse=True, return_counts=True)
+    inside = np.bincount(codes[rare], minlength=len(sizes))
+    # The best rule by value. A value that is seen once proves nothing, so it predicts the larger side.
+    wrong = np.where(sizes > 1, np.minimum(inside, sizes - inside), inside).sum()
+    if ordered:  # the best rule by one cut, either way round
+        mistakes = np.cumsum(2 * inside - sizes) + (~rare).sum()
+        wrong = min(wrong, mistakes.min(), len(rare) - mistakes.max())
+    return bool(wrong <= NEARLY * rare.sum())

@@ -1,0 +1,127 @@
+"""Measure an xlsx file before it is opened.
+
+The workbook library lays a sheet out in full, from its first cell to its last, with a copy of each
+shared string in every cell that uses it. A small file can ask for gigabytes that way, and running out
+of memory there ends the whole interpreter. This pass streams the file and keeps only counts.
+"""
+
+from xml.parsers import expat
+from zipfile import ZipFile, ZipInfo
+
+from dicpf.errors import DicpfError
+from dicpf.files import limits
+
+CHUNK = 1 << 16
+# Real sheets pack 5 to 30 times smaller; only small parts pack much tighter.
+MAX_RATIO = 100
+MAX_TIGHTLY_PACKED_BYTES = 10 * limits.MEGABYTE
+MAX_PARTS = 2000
+LAST_ROW = 2 * (limits.MAX_ROWS + limits.SPARE_ROWS)  # every other row may be empty
+TOO_BIG = (
+    "The workbook unpacks to far more than a table within the limits would "
+    f"({limits.MAX_ROWS:,} rows and {limits.MAX_FEATURES} features). Save the table alone as CSV."
+)
+
+
+def check_unpacked_size(archive: ZipFile) -> None:
+    parts = archive.infolist()
+    tight = sum(part.file_size for part in parts if part.file_size > MAX_RATIO * part.compress_size)
+    total = sum(part.file_size for part in parts)
+    if len(parts) > MAX_PARTS or tight > MAX_TIGHTLY_PACKED_BYTES or total > limits.MAX_UNPACKED_BYTES:
+        raise DicpfError(TOO_BIG)
+    survey = _Survey()
+    # Shared strings go first, because the sheets are measured by their lengths.
+    for part in sorted(parts, key=lambda part: "sharedstrings" not in part.filename.lower()):
+        if part.filename.lower().endswith((".xml", ".rels")):
+            survey.measure(archive, part)
+
+
+class _Survey:
+    """Handlers for the XML parser. A part's root element decides which of them see the rest."""
+
+    def __init__(self) -> None:
+        self.string_lengths: list[int] = []
+        self.characters = 0  # of shared strings, once for each use
+        self.area = 0  # of the sheets measured so far
+        self.column_numbers: dict[str, int] = {}
+
+    def measure(self, archive: ZipFile, part: ZipInfo) -> None:
+        self.row = self.column = self.rows = self.last_row = self.last_column = 0
+        self.cell: dict[str, str] = {}
+        self.parser = expat.ParserCreate()
+        self.parser.buffer_text = True
+        self.parser.StartDoctypeDeclHandler = self._refuse_entities
+        self.parser.StartElementHandler = self._root
+        with archive.open(part) as stream:
+            while chunk := stream.read(CHUNK):
+                self.parser.Parse(chunk, False)
+                self._check()
+        self.area += self.last_row * self.last_column
+
+    def _check(self) -> None:
+        limits.check_shape(self.rows - limits.SPARE_ROWS, 1)
+        area = self.last_row * self.last_column
+        if self.last_row > LAST_ROW or self.last_column > limits.MAX_COLUMNS:
+            raise DicpfError(
+                f"A sheet has cells as far out as row {self.last_row:,} and column {self.last_column:,}, past "
+                f"the limits of {limits.MAX_ROWS:,} rows and {limits.MAX_COLUMNS} columns. Delete what lies there."
+            )
+        too_many = max(self.area + area, len(self.string_lengths)) > limits.MAX_CELLS
+        if too_many or self.characters > limits.MAX_BYTES:
+            raise DicpfError(TOO_BIG)
+
+    def _refuse_entities(self, *_: object) -> None:
+        raise DicpfError(
+            "The workbook defines XML entities, which no spreadsheet does and which can unpack "
+            "without limit. Save it again as xlsx or CSV."
+        )
+
+    def _root(self, name: str, attributes: dict[str, str]) -> None:
+        handlers = {"sst": self._in_strings, "worksheet": self._in_sheet}
+        self.parser.StartElementHandler = handlers.get(name.rpartition(":")[2])
+        if name.endswith("sst"):
+            self.parser.CharacterDataHandler = self._string_text
+            if int(attributes.get("uniqueCount", 0)) > limits.MAX_CELLS:
+                raise DicpfError(TOO_BIG)
+
+    def _in_strings(self, name: str, _: dict[str, str]) -> None:
+        if name.rpartition(":")[2] == "si":
+            self.string_lengths.append(0)
+
+    def _string_text(self, text: str) -> None:
+        if self.string_lengths:
+            self.string_lengths[-1] += len(text)
+
+    def _in_sheet(self, name: str, attributes: dict[str, str]) -> None:
+        if ":" in name:
+            name = name.rpartition(":")[2]
+        if name == "c":
+            self.cell = attributes
+            self.column += 1
+        elif name in ("v", "is"):  # cells that are only formatted take no room
+            self._value()
+        elif name == "row":
+            self.row, self.column = int(attributes.get("r", self.row + 1)), 0
+
+    def _value(self) -> None:
+        row = self.row
+        if address := self.cell.get("r"):
+            letters = address.rstrip("0123456789")
+            self.column = self.column_numbers.get(letters) or self._column_number(letters)
+            row = int(address[len(letters) :])
+        if row > self.last_row:
+            self.last_row, self.rows = row, self.rows + 1
+        if self.column > self.last_column:
+            self.last_column = self.column
+        if self.cell.get("t") == "s":
+            self.parser.CharacterDataHandler = self._string_use
+
+    def _column_number(self, letters: str) -> int:
+        digits = [ord(letter) - ord("A") + 1 for letter in reversed(letters[:4].upper())]
+        self.column_numbers[letters] = sum(digit * 26**place for place, digit in enumerate(digits))
+        return self.column_numbers[letters]
+
+    def _string_use(self, text: str) -> None:
+        self.parser.CharacterDataHandler = None
+        if text.strip().isdecimal() and int(text) < len(self.string_lengths):
+            self.characters += self.string_lengths[int(text)]
