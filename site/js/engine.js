@@ -20,10 +20,11 @@ function loadPyScript(folder) {
   );
 }
 
-/** A file as a stream that calls `alive` for each piece that arrives. */
-async function download(url, { signal, alive }) {
+/** A file as a stream that calls `alive` for each piece. It is asked for at once, and read `after`. */
+async function download(url, { signal, alive, after }) {
   const response = await fetch(url, { signal });
   if (!response.ok) throw new Error(`${url} could not be downloaded (status ${response.status}).`);
+  await after;
   const transform = (piece, controller) => {
     alive();
     controller.enqueue(piece);
@@ -103,10 +104,9 @@ export function createEngine({ runtime, worker: script, archive, patience = PATI
     else call.reject(kind === "refused" ? failure(text, true) : failure("Python met an error."));
   }
 
-  async function openWorker(files) {
-    const { PyWorker, hooks } = await loadPyScript(folder);
-    // The hook gives the worker at once; PyWorker's promise, only when Python has run its script.
+  async function openWorker({ PyWorker, hooks }, files) {
     const version = new URL("launcher.mjs", folder).href;
+    // The hook gives the worker at once; PyWorker's promise, only when Python has run its script.
     const adopt = (_, made) => {
       if (worker || made.adopted) return;
       worker = Object.assign(made, { adopted: true });
@@ -119,7 +119,7 @@ export function createEngine({ runtime, worker: script, archive, patience = PATI
     };
     hooks.main.onWorker.add(adopt);
     try {
-      await PyWorker(new URL(script, location.href).href, { version, async: true, config: { sync_main_only: true } });
+      await PyWorker(String(script), { version, async: true, config: {} });
     } finally {
       hooks.main.onWorker.delete(adopt);
     }
@@ -132,7 +132,10 @@ export function createEngine({ runtime, worker: script, archive, patience = PATI
     worker.postMessage({ kind: "files", wasm, archives }, archives.map((tar) => tar.buffer));
   }
 
-  const ready = watched(startUp, async (watch) => {
+  const ready = watched(startUp, async () => {
+    // Unpacking waits for PyScript, so that the worker can be starting meanwhile.
+    const loading = loadPyScript(folder);
+    const watch = { ...startUp, after: loading };
     const files = Promise.all([
       downloadWasm(new URL("pyodide.asm.wasm", folder), watch),
       downloadArchive(new URL("library.bin", folder), watch),
@@ -140,7 +143,7 @@ export function createEngine({ runtime, worker: script, archive, patience = PATI
     ]);
     // PyScript would wait for ever for a script that it cannot fetch.
     const scriptIsThere = download(script, watch).then((stream) => new Response(stream).text());
-    await Promise.all([files, scriptIsThere, openWorker(files)]);
+    await Promise.all([files, scriptIsThere, loading.then((loaded) => openWorker(loaded, files))]);
   }).catch((cause) => {
     end(Object.assign(failure(`Python could not be started: ${cause.message}`), { cause }));
     throw ended;

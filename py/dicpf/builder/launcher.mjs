@@ -8,6 +8,10 @@ export { version } from "./pyodide.mjs";
 
 const LIBRARY = "/library";
 const BLOCK = 512;
+const READ_NUMPY = `
+import compression.zstd, pathlib
+compression.zstd.decompress(pathlib.Path("${LIBRARY}/numpy.tar.zst").read_bytes())
+`;
 
 /** Write a tar archive's files where Python finds modules. */
 function unpack(FS, tar) {
@@ -33,13 +37,17 @@ export async function startPython(wasm, archives, options = {}) {
     instance: await WebAssembly.instantiate(wasm, imports),
   });
   try {
-    return await loadStock({
+    const python = await loadStock({
       ...options,
       createPyodideModule,
       lockFileContents: { info: { abi_version: "2026_0" }, packages: {} },
       env: { ...options.env, PYTHONPATH: LIBRARY, PYTHONDONTWRITEBYTECODE: "1" },
       fsInit: (FS) => archives.forEach((tar) => unpack(FS, tar)),
     });
+    const numpy = python.runPython(READ_NUMPY, { globals: python.toPy({}) });
+    unpack(python.FS, numpy.toJs());
+    numpy.destroy();
+    return python;
   } finally {
     globalThis.fetch = fetch;
     WebAssembly.instantiateStreaming = instantiateStreaming;

@@ -4,7 +4,7 @@ import re
 
 from dicpf.builder import vendor
 
-NOTICE = "/*! PyScript, Apache-2.0. Changed: one file, no plugins, and no package cache in IndexedDB. */\n"
+NOTICE = "/*! PyScript, Apache-2.0. Changed: one file; no plugins, package cache or DOM package. */\n"
 
 
 def single_file() -> bytes:
@@ -16,6 +16,8 @@ def single_file() -> bytes:
     code = _replace(r'\{codemirror:\(\)=>.*?"\./py-terminal-[\w-]+\.js"\)\}', "{}", code, times=1)
     # We install no packages this way, and opening the cache fails where a browser blocks storage.
     code = _replace(r"new \w+\(`\$\{\w+\}@\$\{\w+\}`\)", "{sync(){},clear(){},close(){}}", code, times=2)
+    # The `pyscript` package is for reaching the DOM, and would be compiled from source at every start.
+    code = _replace(r'"mpy"===\w+\?[\w$]+\.replace\([\w$]+,""\):[\w$]+', '""', code, times=1)
     exported = {public: short for short, public in re.findall(r"(\w+) as (\w+)", entry)}
     inner = {short: name for name, short in re.findall(r"([\w$]+) as (\w+)", code.rpartition("export{")[2])}
     exports = ",".join(f"{inner[exported[name]]} as {name}" for name in ("PyWorker", "hooks"))

@@ -4,7 +4,9 @@ import { fileURLToPath, pathToFileURL } from "node:url";
 
 const [pyodide, job, step] = process.argv.slice(2);
 const { loadPyodide } = await import(pathToFileURL(`${pyodide}/pyodide.mjs`));
-const python = await loadPyodide({ env: { PYTHONHASHSEED: "0", PYTHONDONTWRITEBYTECODE: "1" } });
+// The same bytes every time, and bytecode that knows its lines but not its columns.
+const env = { PYTHONHASHSEED: "0", PYTHONDONTWRITEBYTECODE: "1", PYTHONNODEBUGRANGES: "1" };
+const python = await loadPyodide({ env });
 python.mountNodeFS("/job", job);
 python.mountNodeFS("/steps/slim", fileURLToPath(new URL(".", import.meta.url)));
 try {

@@ -21,7 +21,18 @@ STDLIB = Path("/lib/python314.zip")
 # Help, debugging, tests, networks and processes. Functions in the libraries can import these, but none
 # that a page has a use for. They still ship if our code, or a module as it loads, imports one.
 UNUSED = {
-    *("argparse", "pydoc", "doctest", "unittest", "pdb", "pprint", "difflib", "tracemalloc", "_pyrepl"),
+    *(
+        "plistlib",
+        "argparse",
+        "pydoc",
+        "doctest",
+        "unittest",
+        "pdb",
+        "pprint",
+        "difflib",
+        "tracemalloc",
+        "_pyrepl",
+    ),
     *("urllib", "http", "email", "webbrowser", "getpass", "gettext", "platform", "sysconfig", "ctypes"),
     *("multiprocessing", "concurrent", "tarfile", "py_compile", "importlib.metadata", "importlib.readers"),
     *("importlib.resources", "pyodide.console", "pyodide.http", "pyodide._nodesock_transport"),
