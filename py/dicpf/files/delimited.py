@@ -14,7 +14,7 @@ from dicpf.files.cells import Grid, gather
 from dicpf.files.messages import Note, quoted
 
 DELIMITERS = "\t;,|"
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 SAMPLE_LINES = 200
 MAX_LINES = 1_100_000  # a spreadsheet may write out all of its 1,048,576 rows, empty or not
 MARKUP = re.compile(r"""\s*(\{\s*["}]|\[\s*[\[\]{"]|<(!doctype|\?xml|html|table))""", re.IGNORECASE)
@@ -26,7 +26,10 @@ NO_TABLE = (
 
 def read_delimited(data: bytes, encoding: str | None) -> tuple[Grid, str, list[Note]]:
     """The cells, the character that separates them, and what the user should know about the reading."""
-    match = from_bytes(data, cp_isolation=[encoding] if encoding else ENCODINGS, threshold=10).best()
+    # A table is not prose, and judging it as prose misreads valid UTF-8. With a sample of one
+    # character, the first encoding that decodes the whole file wins.
+    allowed = [encoding] if encoding else ENCODINGS
+    match = from_bytes(data, steps=1, chunk_size=1, threshold=10, cp_isolation=allowed).best()
     if match is None:
         expected = f"the encoding {quoted(encoding)}" if encoding else "a known encoding"
         raise DicpfError(f"The file is not text in {expected}. Save the table as “CSV UTF-8” or as xlsx.")
@@ -34,7 +37,7 @@ def read_delimited(data: bytes, encoding: str | None) -> tuple[Grid, str, list[N
     delimiter = _delimiter(lines)
     notes = []
     if match.encoding == "cp1252" and not encoding:
-        text = "Read as Western Windows text. If some letters look wrong, save the file as “CSV UTF-8”."
+        text = "Read as Western Windows text. If letters look wrong, save as “CSV UTF-8”."
         notes.append(Note("reading", text))
     return gather(_records(lines, delimiter)), delimiter, notes
 
@@ -42,6 +45,10 @@ def read_delimited(data: bytes, encoding: str | None) -> tuple[Grid, str, list[N
 def _lines(text: str) -> list[str]:
     if not text or text.isspace():
         raise DicpfError("The file is empty. Choose one with a row of column names and rows of data.")
+    if text.count("\0") > len(text) / 4:
+        raise DicpfError(
+            "The file is not text, or is UTF-16 with no byte-order mark. Save it as “CSV UTF-8”."
+        )
     if MARKUP.match(text):
         raise DicpfError("The file holds JSON, XML or a web page, not a table. Save it as CSV or xlsx.")
     if max(text.count("\n"), text.count("\r")) > MAX_LINES:

@@ -68,7 +68,7 @@ def _outliers(column: Column, rows: Ints) -> list[Note]:
     extreme = max(levels[0], levels[-1], key=lambda level: abs(level - levels[trim]))
     where = rows[column.values == extreme]
     text = (
-        f"Column {quoted(column.name)} has {column.label(extreme)} in {named_rows(where)}, so far from the other "
-        "values that they all look alike once rescaled. Mend it if it is a mistake."
+        f"Column {quoted(column.name)} has {column.label(extreme)} in {named_rows(where)}, so far from "
+        "the other values that they all look alike once rescaled. Mend it if it is a mistake."
     )
     return [Note("warning", text, runs(where), (column.name,))]

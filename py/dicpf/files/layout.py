@@ -50,7 +50,8 @@ def find_table(grid: Grid, header_row: int | None) -> Layout:
 
 def unique_names(titles: Sequence[str]) -> tuple[list[str], list[Note]]:
     """A repeated name gets a number: age, age (2)."""
-    reserved, used = {title.casefold() for title in titles}, set()
+    reserved = {title.casefold() for title in titles}
+    used: set[str] = set()
     names, notes = [], []
     for title in titles:
         name, copy = title, 1
@@ -117,8 +118,8 @@ def _not_data(grid: Grid, header: int, filled: Bools, length: int) -> list[tuple
     spilling = filled[:, length:].any(axis=1) & (np.arange(len(filled)) > header)
     if spilling.sum() > max(0.1 * len(filled), 1):
         raise DicpfError(
-            f"There are more cells than column names in {named_rows(grid.rows[spilling])}. Name every column, "
-            "and put quotation marks around values that contain the separator, such as 1,5."
+            f"There are more cells than column names in {named_rows(grid.rows[spilling])}. "
+            "Name every column, and put quotation marks around values that hold the separator, such as 1,5."
         )
     return [
         ("more cells than there are column names; look for a stray separator", spilling),

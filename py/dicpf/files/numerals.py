@@ -14,6 +14,9 @@ PLAIN = re.compile(r"[0-9.eE+\-\n]*")
 DOUBTFUL = re.compile(r"^[+-]?[1-9]\d{0,2}[.,]\d{3}$", re.MULTILINE)
 UNIT = re.compile(r"(?:us|r)?[$€£¥₹%]|eur|usd|gbp|chf", re.IGNORECASE)
 LONGEST = 400
+PLAIN_SIGNS = str.maketrans("−–’－＋．，％", "--'-+.,%") | {
+    ord("０") + digit: ord("0") + digit for digit in range(10)
+}
 
 
 def _style(decimal: str, thousands: str) -> re.Pattern[str]:
@@ -68,8 +71,9 @@ def _bare(text: str) -> str:
     """Without its unit, a spreadsheet's marks for text, or an accountant's way to write a minus."""
     if len(text) > LONGEST:
         return ""
+    text = text.translate(PLAIN_SIGNS)
     text = text[2:-1] if text.startswith('="') and text.endswith('"') else text.removeprefix("'")
-    text = UNIT.sub("", text, count=1).replace("−", "-").replace("–", "-").replace("’", "'").strip()
+    text = UNIT.sub("", text, count=1).strip()
     if text.startswith("(") and text.endswith(")"):
         return "-" + text[1:-1].strip()
     return "-" + text[:-1] if text.endswith("-") else text.replace("- ", "-", 1)

@@ -40,7 +40,8 @@ def is_copy(column: Column, target: Bools) -> bool:
     """Whether `target` can be read off the column, however it was recoded, inverted or cut."""
     if not column.blank.any():
         return _gives_away(column.values, target, ordered=column.ordered)
-    if _gives_away(np.where(column.blank, np.inf, column.values), target, ordered=False):
+    blank_as_value = np.where(column.blank, np.inf, column.values)
+    if any(_gives_away(values, target, ordered=False) for values in (blank_as_value, column.blank * 1.0)):
         return True
     # A copy with holes is still a copy, if enough of both sides is left to tell.
     filled = ~column.blank

@@ -63,8 +63,9 @@ class _Survey:
         area = self.last_row * self.last_column
         if self.last_row > LAST_ROW or self.last_column > limits.MAX_COLUMNS:
             raise DicpfError(
-                f"A sheet has cells as far out as row {self.last_row:,} and column {self.last_column:,}, past "
-                f"the limits of {limits.MAX_ROWS:,} rows and {limits.MAX_COLUMNS} columns. Delete what lies there."
+                f"A sheet has cells as far out as row {self.last_row:,} and column {self.last_column:,}, "
+                f"past the limits of {limits.MAX_ROWS:,} rows and {limits.MAX_COLUMNS} columns. "
+                "Delete what lies there."
             )
         too_many = max(self.area + area, len(self.string_lengths)) > limits.MAX_CELLS
         if too_many or self.characters > limits.MAX_BYTES:
@@ -113,8 +114,7 @@ class _Survey:
             self.last_row, self.rows = row, self.rows + 1
         if self.column > self.last_column:
             self.last_column = self.column
-        if self.cell.get("t") == "s":
-            self.parser.CharacterDataHandler = self._string_use
+        self.parser.CharacterDataHandler = self._string_use if self.cell.get("t") == "s" else None
 
     def _column_number(self, letters: str) -> int:
         digits = [ord(letter) - ord("A") + 1 for letter in reversed(letters[:4].upper())]
@@ -122,6 +122,5 @@ class _Survey:
         return self.column_numbers[letters]
 
     def _string_use(self, text: str) -> None:
-        self.parser.CharacterDataHandler = None
         if text.strip().isdecimal() and int(text) < len(self.string_lengths):
             self.characters += self.string_lengths[int(text)]
