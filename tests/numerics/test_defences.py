@@ -1,0 +1,119 @@
+import math
+
+import numpy as np
+import pytest
+
+from dicpf import guesses, pattern
+from dicpf.blocks import examine
+from dicpf.datasets import dictionaries
+from dicpf.defences import flip_decisions, lie_chance, randomise_responses
+from dicpf.errors import DicpfError
+from dicpf.ranking import auc
+from dicpf.whitening import whiten
+
+RHO = 0.01
+
+
+@pytest.fixture(scope="module")
+def offices(crime):
+    return crime.features, crime.office_rows, dictionaries.for_table(crime)
+
+
+@pytest.fixture(scope="module")
+def hidden(crime):
+    return guesses.top_share(crime.features[:, crime.columns.index("Hispanic share of residents")])
+
+
+@pytest.fixture(scope="module")
+def blocks(offices, hidden):
+    return examine(*offices, group=hidden)
+
+
+@pytest.fixture(scope="module")
+def attack(crime, hidden):
+    whitening, held = whiten(crime.features), crime.office_rows.shape[1]
+
+    def run(release, noise):
+        rng = np.random.default_rng(0)
+        scores = pattern.knowing_rows(whitening, release.blocks.atoms, release.sent, RHO, held, rng, noise)
+        return auc(scores, group=hidden)
+
+    return run
+
+
+def test_no_noise_releases_what_the_filter_does(offices, blocks, hidden):
+    rng = np.random.default_rng(0)
+    for release in (
+        flip_decisions(blocks, RHO, 0, rng),
+        randomise_responses(*offices, RHO, math.inf, rng, group=hidden),
+    ):
+        np.testing.assert_array_equal(release.atoms, blocks.released(RHO))
+        assert release.noise == pattern.NO_NOISE
+
+
+def test_decisions_are_flipped_both_ways_at_the_stated_rate(blocks):
+    rng, passing = np.random.default_rng(0), blocks.passing(RHO)
+    sent = np.array([flip_decisions(blocks, RHO, 0.2, rng).sent for _ in range(200)])
+    assert sent[:, passing].mean() == pytest.approx(0.8, abs=0.015)
+    assert sent[:, ~passing].mean() == pytest.approx(0.2, abs=0.015)
+
+
+@pytest.mark.parametrize("epsilon", [0.1, 1, 5])
+def test_a_true_answer_is_e_to_the_epsilon_times_as_likely_as_a_lie(epsilon):
+    assert (1 - lie_chance(epsilon)) / lie_chance(epsilon) == pytest.approx(math.exp(epsilon))
+
+
+def test_randomised_covariances_are_unbiased_and_as_noisy_as_declared(offices, blocks, hidden):
+    rng = np.random.default_rng(0)
+    releases = [randomise_responses(*offices, RHO, 1, rng, group=hidden) for _ in range(300)]
+    draws = np.array([release.blocks.covariances for release in releases])
+    errors = draws.std(axis=0) / math.sqrt(len(draws))
+    assert (np.abs(draws.mean(axis=0) - blocks.covariances) < 4.5 * errors).all()
+    features, (rows, *_), _ = offices
+    expected = releases[0].noise.answer_variance * np.var(features[rows] @ blocks.atoms[0]) / len(rows)
+    assert draws[:, 0].var() == pytest.approx(expected, rel=0.25)
+
+
+def test_offices_that_hold_the_same_rows_get_the_same_answers(offices, hidden):
+    features, rows, learned = offices
+    release = randomise_responses(
+        features, rows[[0, 0]], learned[[0, 0]], RHO, 0.5, np.random.default_rng(0), group=hidden
+    )
+    np.testing.assert_array_equal(*release.blocks.covariances.reshape(2, -1))
+
+
+def test_an_attacker_who_allows_for_flips_beats_one_who_ignores_them(blocks, attack):
+    releases = [flip_decisions(blocks, RHO, 0.2, np.random.default_rng(seed)) for seed in range(9)]
+    allowing = np.median([attack(release, release.noise) for release in releases])
+    ignoring = np.median([attack(release, pattern.NO_NOISE) for release in releases])
+    assert allowing > 0.9
+    assert allowing > ignoring + 0.03
+
+
+def test_coin_tosses_leave_every_row_tied(blocks, attack):
+    release = flip_decisions(blocks, RHO, 0.5, np.random.default_rng(0))
+    assert attack(release, release.noise) == 0.5
+
+
+def test_randomised_response_hides_the_pattern_only_at_a_tiny_epsilon(offices, hidden, attack):
+    """Pure noise sends the attacker to the features' main axes, which may resemble the hidden column.
+
+    So what leaks is the lead over the same attack on offices that hold an unrelated column.
+    """
+
+    def mean(epsilon, held):
+        rng = np.random.default_rng(0)
+        releases = [randomise_responses(*offices, RHO, epsilon, rng, group=held) for _ in range(60)]
+        return np.mean([attack(release, release.noise) for release in releases])
+
+    unrelated = guesses.shuffled(np.random.default_rng(0), group=hidden)
+    assert mean(1, hidden) - mean(1, unrelated) > 0.15
+    assert abs(mean(0.02, hidden) - mean(0.02, unrelated)) < 0.05
+
+
+@pytest.mark.parametrize("level", [-0.1, math.nan])
+def test_impossible_noise_levels_are_refused(blocks, level):
+    with pytest.raises(DicpfError, match="chance of flipping"):
+        flip_decisions(blocks, RHO, level, np.random.default_rng(0))
+    with pytest.raises(DicpfError, match="ε must be"):
+        lie_chance(level)
