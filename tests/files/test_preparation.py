@@ -95,6 +95,15 @@ def test_columns_that_stay(value, rows, prepared):
     assert np.ptp(table.features[:, -1]) == 1
 
 
+def test_the_rest_of_a_one_hot_private_column_is_left_out(rows, prepared):
+    for place in range(3):
+        rows = with_column(rows, f"band {place}", lambda n, row, place=place: int(n % 3 == place))
+    assert prepared(rows).table.columns[-3:] == ("band 0", "band 1", "band 2")
+    result = prepared(rows, private="band 0")
+    assert result.table.columns[-1] == "student"
+    assert result.notes[0].columns == ("band 1", "band 2")
+
+
 def test_the_user_has_the_last_word(rows, prepared):
     result = prepared(with_column(rows, "extra", lambda n, row: row[5]), keep=["Extra"], leave_out="town")
     assert result.table.columns == ("âge", "income", "joined", "owner", "extra")

@@ -89,7 +89,8 @@ class Draft:
 
 def draft_column(name: str, cells: list[str]) -> Draft:
     if plain := read_plain(cells):
-        return Draft(number_column(name, plain.values["point"]), plain.evidence)
+        values, evidence = plain
+        return Draft(number_column(name, values), evidence)
     codes_of: dict[str, int] = {}
     codes = np.array([codes_of.setdefault(cell, len(codes_of)) for cell in cells])
     texts = [text if (text := clean(cell)).casefold() not in BLANKS else "" for cell in codes_of]

@@ -9,9 +9,9 @@ import numpy as np
 
 from dicpf.arrays import Floats
 
-PLAIN = re.compile(r"[0-9.eE+\-\n]*")
+PLAIN = re.compile(r"[0-9.,eE+\-\n]*")
 # A point or a comma before exactly three digits: decimals, or thousands?
-DOUBTFUL = re.compile(r"^[+-]?[1-9]\d{0,2}[.,]\d{3}$", re.MULTILINE)
+DOUBTFUL = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}$")
 UNIT = re.compile(r"(?:us|r)?[$€£¥₹%]|eur|usd|gbp|chf", re.IGNORECASE)
 LONGEST = 400
 PLAIN_SIGNS = str.maketrans("−–’－＋．，％", "--'-+.,%") | {
@@ -45,16 +45,17 @@ def reconcile(first: Floats, second: Floats, names: tuple[str, str]) -> Readings
     return Readings(dict(zip(names, values, strict=True)), evidence)
 
 
-def read_plain(texts: list[str]) -> Readings | None:
-    """The quick way, for a column that holds nothing but numbers like -1.5e3 and empty cells."""
+def read_plain(texts: list[str]) -> tuple[Floats, set[str]] | None:
+    """The quick way, for nothing but empty cells and numbers like -1.5e3 or 2,5: values and evidence."""
     joined = "\n".join(texts)
-    if PLAIN.fullmatch(joined):
-        with suppress(ValueError):
-            point = np.array([float(text or "nan") for text in texts])
-            if "." not in joined:
-                return Readings({"point": point, "comma": point})
-            if any("." in text and not DOUBTFUL.match(text) for text in texts):
-                return Readings({"point": point, "comma": point}, {"point"})
+    marks = {style: mark for style, mark in (("point", "."), ("comma", ",")) if mark in joined}
+    if len(marks) > 1 or not PLAIN.fullmatch(joined):
+        return None
+    for mark in marks.values():
+        if all(DOUBTFUL.match(text) for text in texts if mark in text):
+            return None
+    with suppress(ValueError):
+        return np.array([float(text.replace(",", ".") or "nan") for text in texts]), set(marks)
     return None
 
 

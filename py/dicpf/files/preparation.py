@@ -11,7 +11,7 @@ from dicpf.files import features, limits
 from dicpf.files.choices import Choices, Split, several, split
 from dicpf.files.columns import Column
 from dicpf.files.messages import Note, counted, dropped_columns, dropped_rows, listed, quoted
-from dicpf.files.screening import is_copy, suspect, unusable
+from dicpf.files.screening import is_copy, one_hot_partners, suspect, unusable
 from dicpf.files.sheet import Sheet
 from dicpf.table import Table, Wording, share_out
 
@@ -100,9 +100,12 @@ def _screen(
     unwanted = {sheet.column(str(name)).name for name in several(choices.leave_out)}
     insisted = {sheet.column(str(name)).name for name in several(choices.keep)}
     kept, warnings, dropped = [], [], defaultdict(list)
+    partners = one_hot_partners([column for column in columns if column.name not in unwanted], group=group)
     for column in columns:
         firm = "as you chose" if column.name in unwanted else unusable(column)
         reason = firm or suspect(column, labels, group=group)
+        if not reason and column in partners:
+            reason = "together with others like it, it is a copy of the private column"
         if reason and (firm or column.name not in insisted):
             dropped[reason].append(column.name)
             continue

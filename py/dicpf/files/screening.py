@@ -36,12 +36,24 @@ def suspect(column: Column, labels: Bools, *, group: Bools) -> str | None:
     return None
 
 
+def one_hot_partners(columns: list[Column], *, group: Bools) -> list[Column]:
+    """Yes/no columns that between them mark one whole side and nobody else, as in a one-hot encoding."""
+    marks = {column: column.values == 1 for column in columns if column.kind == "yes/no"}
+    for side in (group, ~group):
+        partners = [column for column, marked in marks.items() if marked.any() and not marked[~side].any()]
+        if partners and np.any([marks[column] for column in partners], axis=0)[side].all():
+            return partners
+    return []
+
+
 def is_copy(column: Column, target: Bools) -> bool:
     """Whether `target` can be read off the column, however it was recoded, inverted or cut."""
     if not column.blank.any():
         return _gives_away(column.values, target, ordered=column.ordered)
     blank_as_value = np.where(column.blank, np.inf, column.values)
-    if any(_gives_away(values, target, ordered=False) for values in (blank_as_value, column.blank * 1.0)):
+    if any(
+        _gives_away(values, target, ordered=False) for values in (blank_as_value, column.blank.astype(float))
+    ):
         return True
     # A copy with holes is still a copy, if enough of both sides is left to tell.
     filled = ~column.blank
