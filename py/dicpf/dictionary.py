@@ -4,6 +4,7 @@ Minimise ‖X − C Dᵀ‖ over a square dictionary D (features × atoms, each 
 entries in each row. A round finds C by pursuit, then refits each atom in turn to the rows that use it.
 """
 
+import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import count
@@ -13,10 +14,14 @@ import numpy as np
 from dicpf.arrays import Bools, Floats, Ints
 from dicpf.errors import DicpfError
 from dicpf.pursuit import Code, atoms_per_row, pursue
-from dicpf.singular import leading_direction, principal_directions
+from dicpf.singular import leading_direction, nudged, principal_directions
 
 OWN_ROUNDS = 20
 EXACT = 1e-6  # a residual this small ends the learning
+LARGEST = 1e9  # power iteration could overflow on larger features
+
+# A column times a row. Both give the same numbers: `dot` is quicker with BLAS, and far slower without.
+_outer: Callable[[Floats, Floats], Floats] = np.multiply if sys.platform == "emscripten" else np.dot
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,13 +113,17 @@ def _encode(rows: Floats, atoms: Floats) -> Code:
 
 
 def _refit(atoms: Floats, code: Code) -> Iterator[tuple[int, Floats, Floats]]:
-    residual = code.residual
+    """Refit each used atom in turn: its index, its new value, and the rows × features that it was fitted to.
+
+    Those are its users' residuals with its own share added back. `code.residual` is kept up to date.
+    """
+    residual, guesses = code.residual, nudged(atoms)
     for index, users, weights in _users(code, len(atoms)):
         part = residual.take(users, axis=0)
-        part += weights[:, None] * atoms[index]
-        atom = leading_direction(part, atoms[index])
+        part += _outer(weights[:, None], atoms[index, None])
+        atom = leading_direction(part, guesses[index])
         yield index, atom, part
-        part -= (part @ atom)[:, None] * atom
+        part -= _outer(part.dot(atom)[:, None], atom[None])
         residual[users] = part
 
 
@@ -140,4 +149,8 @@ def _checked(rows_by_features: Floats) -> Floats:
         )
     if not np.isfinite(rows).all():
         raise DicpfError("The features hold a blank or infinite value. Remove those rows or fill them in.")
+    if max(rows.max(), -rows.min()) > LARGEST:
+        raise DicpfError(
+            f"The features hold values beyond ±{LARGEST:,.0f}. Rescale them, to 0..1 for instance."
+        )
     return rows

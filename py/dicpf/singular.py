@@ -1,34 +1,67 @@
-"""Singular vectors that come out the same on every machine."""
+"""Singular vectors that come out the same on every machine.
+
+An SVD may give a vector either sign, and any basis where singular values tie, as they do at 0 when columns
+depend on each other. Builds of LAPACK choose differently, so here a fixed, irregular matrix chooses.
+"""
+
+from functools import cache
+from math import sqrt
 
 import numpy as np
 
 from dicpf.arrays import Floats
 
-TIED = 1e-7
+TIED = 1e-7  # singular values this close, as a share of the largest, count as equal
+SETTLED = 1e-9  # power iteration ends when a pass moves the vector less than this
+NUDGE = 1e-5
+# Passes between looks at the result. On a small matrix a look costs more than a pass; on a large one, little.
+SMALL, SMALL_SCHEDULE, LARGE_SCHEDULE = 16_000, (5, 1, 2, 3, 5, 5, 5, 5, 5, 5), (1,) * 25
 
 
 def principal_directions(rows: Floats) -> Floats:
-    """All the singular vectors of `rows` (rows × features), strongest first: directions × features.
-
-    An SVD may give a vector either sign, and any basis where singular values tie, as they do at 0 when
-    columns depend on each other. Here each such basis is turned to face a fixed, patternless one.
-    """
+    """All the singular vectors of `rows` (rows × features), strongest first: directions × features."""
     _, values, directions = np.linalg.svd(np.linalg.qr(rows, mode="r"))
-    places = np.arange(1.0, len(values) + 1)
-    fixed = np.sin(np.outer(places, places))
     for tied in np.split(directions, np.flatnonzero(-np.diff(values) > TIED * values[0]) + 1):
-        turn, triangle = np.linalg.qr(tied @ fixed[:, : len(tied)])
+        turn, triangle = np.linalg.qr(tied @ _irregular(len(values))[:, : len(tied)])
         tied[:] = (turn * np.copysign(1, triangle.diagonal())).T @ tied
     return directions
 
 
+def nudged(directions: Floats) -> Floats:
+    """Guesses for `leading_direction`, which cannot leave a weaker singular vector if started on it."""
+    return directions + NUDGE * _irregular(len(directions))
+
+
 def leading_direction(rows: Floats, guess: Floats) -> Floats:
-    for _ in range(60):
-        better = rows.dot(guess).dot(rows)
-        better /= better.dot(better) ** 0.5
-        change = better - guess
-        if change.dot(change) < 1e-25:
-            return better
-        guess = better
-    better = np.linalg.svd(rows, full_matrices=False)[2][0]
-    return better * np.copysign(1, better @ guess)
+    """The strongest singular vector of `rows`, on the same side as `guess`, by power iteration.
+
+    Each pass through rowsᵀ rows shrinks the other directions, typically twentyfold.
+    """
+    vector = guess
+    for passes in SMALL_SCHEDULE if rows.size < SMALL else LARGE_SCHEDULE:
+        for _ in range(passes):
+            vector = rows.dot(vector).dot(rows)
+        length = sqrt(vector.dot(vector))
+        if length == 0:
+            break
+        before = vector / length
+        vector = rows.dot(before).dot(rows)
+        vector /= sqrt(vector.dot(vector))
+        change = vector - before
+        if change.dot(change) < SETTLED**2:
+            return vector
+    return _leading_by_decomposition(rows, guess)
+
+
+def _leading_by_decomposition(rows: Floats, guess: Floats) -> Floats:
+    """Where iteration would end, for when the strongest directions are too close for it to get there."""
+    values, vectors = np.linalg.eigh(rows.T @ rows)
+    strongest = vectors[:, values >= (1 - TIED) * values[-1]]
+    vector = strongest @ (guess @ strongest)
+    return vector / np.linalg.norm(vector)
+
+
+@cache
+def _irregular(size: int) -> Floats:
+    places = np.arange(1.0, size + 1)
+    return np.sin(np.outer(places, places))

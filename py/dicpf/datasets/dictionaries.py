@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import sys
 import tempfile
 from pathlib import Path
 
@@ -40,23 +41,24 @@ def stand_in_rows(table: Table) -> Ints:
     return table.shuffles[3:6, : table.office_rows.shape[1]]
 
 
-def obtain(
-    features: Floats, office_rows: Ints, rounds: int, *, relearn: bool = False, portable: bool = False
-) -> Floats:
+def obtain(features: Floats, office_rows: Ints, rounds: int, *, relearn: bool = False) -> Floats:
     """What `learn_offices` gives, from a file if it has been learned before."""
-    name = file_name(features, office_rows, rounds, portable=portable)
+    name = file_name(features, office_rows, rounds)
     cached = authors.cache_folder() / "dictionaries" / name
     for path in () if relearn else (STORED / name, cached):
         if path.is_file():
             return read(path)
-    dictionaries = learn_with_bar(features, office_rows, rounds, portable=portable)
-    write(cached, dictionaries)
+    dictionaries = learn_with_bar(features, office_rows, rounds)
+    try:
+        write(cached, dictionaries)
+    except OSError as error:
+        print(f"The dictionaries could not be kept in {cached.parent}: {error.strerror}.", file=sys.stderr)
     return dictionaries
 
 
-def file_name(features: Floats, office_rows: Ints, rounds: int, *, portable: bool = False) -> str:
+def file_name(features: Floats, office_rows: Ints, rounds: int) -> str:
     """A hash of all that decides the result, in bytes that are the same on every platform."""
-    digest = hashlib.sha256(f"{features.shape} {office_rows.shape} {rounds} {portable}".encode())
+    digest = hashlib.sha256(f"{features.shape} {office_rows.shape} {rounds}".encode())
     digest.update(features.astype("<f8").tobytes())
     digest.update(office_rows.astype("<i8").tobytes())
     return f"{digest.hexdigest()[:20]}.npy"
