@@ -21,6 +21,7 @@ PROVIDED = {"dicpf", "host", "js", "polyscript"}
 # What no import statement shows: codecs that zipfile and NumPy ask for by name.
 ALWAYS = {f"encodings.{name}" for name in ("ascii", "cp437", "latin_1", "unicode_escape", "utf_8_sig")}
 
+NEVER_RUN = re.compile(r"\.dist-info/|(^|/)tests/|__pycache__/|\.(pyi|typed|h|a)$")
 # These do nothing but attach help to NumPy's C functions.
 NO_DOCSTRINGS = {"numpy/_core/_add_newdocs.py": b"", "numpy/_core/_add_newdocs_scalars.py": b""}
 
@@ -78,7 +79,7 @@ def library_archive() -> bytes:
 
 
 def extras_archive(wheels: Sequence[str], subpackages: Sequence[str]) -> bytes:
-    """Pinned pure-Python wheels and more of our sub-packages, with the modules that start-up lacks.
+    """Pinned wheels and more of our sub-packages, with the modules they need that start-up lacks.
 
     Every text codec is included, because a file's encoding is known only once it is opened.
     """
@@ -87,15 +88,34 @@ def extras_archive(wheels: Sequence[str], subpackages: Sequence[str]) -> bytes:
 
     def make() -> bytes:
         theirs = {path: content for name in wheels for path, content in _wheel_files(name).items()}
-        required, optional = _imports(ours)
-        optional |= set().union(*_imports(theirs, only_at_once=True))
+        required, optional = _imports(_start_up_sources() | ours)
+        # A wheel may try imports that fail, and does so in the browser too.
+        optional |= _imports(theirs, ours=False)[0]
         modules = _library(required, optional, _numpy(required | optional) | theirs, all_codecs=True)
         modules |= in_pyodide("compile_all", theirs | ours)
         shipped = unarchive(start_up)
-        return archive({path: content for path, content in modules.items() if shipped.get(path) != content})
+        return archive({path: content for path, content in modules.items() if path not in shipped})
 
     pins = [vendor.PINS[name].sha256 for name in wheels]
     return _cached("extras", [pins, _hashes(ours | {"": start_up})], make)
+
+
+def licences() -> dict[str, str]:
+    """The licence of everything that ships and is not ours, by name and version."""
+    texts = {}
+    for name in ("@pyscript/core", "plotly.js-basic-dist-min"):
+        texts[f"{name} {vendor.PINS[name].version}"] = (vendor.npm_package(name) / "LICENSE").read_bytes()
+    # These packages carry no licence files for what is built into them, so we keep copies.
+    for path in sorted((BUILDER / "licences").glob("*/*.txt")):
+        whole = next(name for name in vendor.PINS if path.parent.name in name)
+        texts[f"{path.stem}, in {whole} {vendor.PINS[whole].version}"] = path.read_bytes()
+    for name, pin in vendor.PINS.items():
+        if pin.client == "pip":
+            (info,) = vendor.wheel(name).glob("*.dist-info")
+            for file, text in read_files(info.rglob("*"), info).items():
+                if re.search("licen[cs]e|copying", file, re.IGNORECASE):
+                    texts[f"{name} {pin.version}: {file.removeprefix('licenses/')}"] = text
+    return {name: text.decode() for name, text in texts.items()}
 
 
 def _start_up_modules() -> bytes:
@@ -113,45 +133,50 @@ def _start_up_sources() -> Files:
 
 
 def _sources(subpackages: Iterable[str]) -> Files:
-    return read_files(
-        (path for name in subpackages for path in (PACKAGE / name).rglob("*.py")), PACKAGE.parent
-    )
+    paths = [path for name in subpackages for path in (PACKAGE / name).rglob("*.py")]
+    return read_files(paths, PACKAGE.parent)
 
 
 def _wheel_files(name: str) -> Files:
-    folder = vendor.wheel(name)
-    unwanted = re.compile(r"\.dist-info/|(^|/)tests/|__pycache__/|\.pyi$|py\.typed$")
-    return read_files(
-        (p for p in folder.rglob("*") if not unwanted.search(p.relative_to(folder).as_posix())), folder
-    )
+    files = read_files(vendor.wheel(name).rglob("*"), vendor.wheel(name))
+    return {path: content for path, content in files.items() if not NEVER_RUN.search(path)}
 
 
 def _numpy(names: set[str]) -> Files:
-    files = {
-        path: content for path, content in _wheel_files("numpy").items() if path.endswith((".py", ".so"))
-    }
-    files |= NO_DOCSTRINGS
-    if {name.split(".")[2] for name in names if name.startswith("numpy.random.")} <= RANDOM_NAMES:
-        return files | SLIM_RANDOM
-    return files
+    files = _wheel_files("numpy") | NO_DOCSTRINGS
+    from_random = {name.split(".")[2] for name in names if name.startswith("numpy.random.")}
+    return files | SLIM_RANDOM if from_random <= RANDOM_NAMES else files
 
 
-def _imports(sources: Files, *, only_at_once: bool = False) -> tuple[set[str], set[str]]:
-    """The names that the sources need in order to load, and those that they may use afterwards."""
+def _imports(sources: Files, *, ours: bool = True) -> tuple[set[str], set[str]]:
+    """The outside names that the sources need in order to load, and those that they may use afterwards."""
     required: set[str] = set()
     optional: set[str] = set()
-    for path, source in sources.items():
-        if path.endswith(".py"):
-            try:
-                at_once, later = imported_names(source, ".".join(path.split("/")[:-1]))
-            except SyntaxError as error:
-                raise DicpfError(f"{path} is not valid Python, at line {error.lineno}.") from error
-            required |= at_once
-            optional |= set() if only_at_once else later | numpy_attributes(source)
-    return _modules(required), _modules(optional)
+    for path in filter(lambda path: path.endswith(".py"), sources):
+        try:
+            at_once, later = imported_names(sources[path], ".".join(path.split("/")[:-1]))
+        except SyntaxError as error:
+            raise DicpfError(f"{path} is not valid Python, at line {error.lineno}.") from error
+        required |= at_once
+        if ours:
+            _check_shipped(at_once, path, sources)
+            optional |= later | _numpy_submodules(numpy_attributes(sources[path]))
+    return _outside(required), _outside(optional)
 
 
-def _modules(names: set[str]) -> set[str]:
+def _check_shipped(names: set[str], importer: str, sources: Files) -> None:
+    for part in sorted(name.split(".")[1] for name in names if name.startswith("dicpf.")):
+        if (PACKAGE / part / "__init__.py").is_file() and f"dicpf/{part}/__init__.py" not in sources:
+            raise DicpfError(f"{importer} imports dicpf.{part} as it loads, which the browser does not have.")
+
+
+def _numpy_submodules(names: set[str]) -> set[str]:
+    """Without `numpy.sum` and its like, whose first use would otherwise rebuild the library."""
+    parts = {path.stem for path in (vendor.wheel("numpy") / "numpy").iterdir()} if names else set()
+    return {name for name in names if name.split(".")[1] in parts}
+
+
+def _outside(names: set[str]) -> set[str]:
     return {name for name in names if name.partition(".")[0] not in PROVIDED}
 
 
@@ -168,9 +193,8 @@ def _hashes(files: Files) -> dict[str, str]:
 
 def _cached(name: str, inputs: object, make: Callable[[], bytes]) -> bytes:
     """`make()`, remembered for as long as the inputs, the pins and the code that makes it stay the same."""
-    recipe = _hashes(
-        read_files([Path(__file__), BUILDER / "packing.py", *(BUILDER / "slim").iterdir()], BUILDER)
-    )
+    makers = [Path(__file__), BUILDER / "packing.py", *(BUILDER / "slim").iterdir()]
+    recipe = _hashes(read_files(makers, BUILDER))
     pins = [vendor.PINS[name].sha256 for name in ("pyodide", "numpy")]
     key = hashlib.sha256(json.dumps([inputs, recipe, pins]).encode()).hexdigest()[:24]
 

@@ -38,8 +38,14 @@ def numpy_attributes(source: bytes) -> set[str]:
         if isinstance(node, ast.ImportFrom) and node.module == "numpy"
         for alias in node.names
     }
-    chains = (ast.unparse(node).partition(".") for node in nodes if isinstance(node, ast.Attribute))
+    chains = (_dotted(node).partition(".") for node in nodes if isinstance(node, ast.Attribute))
     return {f"{aliases[head]}.{rest}" for head, _, rest in chains if head in aliases}
+
+
+def _dotted(node: ast.expr) -> str:
+    if isinstance(node, ast.Attribute):
+        return f"{_dotted(node.value)}.{node.attr}"
+    return node.id if isinstance(node, ast.Name) else ""
 
 
 def _import_statements(node: ast.AST, in_function: bool) -> Iterator[tuple[ast.stmt, bool]]:
