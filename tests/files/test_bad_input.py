@@ -88,6 +88,11 @@ def test_fewer_rows_than_features_in_an_office(rows, prepared):
         prepared(rows[:73], offices=10)
 
 
+def test_a_header_row_with_nothing_below():
+    with pytest.raises(DicpfError, match="no rows of data"):
+        read(b"a,b,c\nd,e\n", "t", header_row=2)
+
+
 def test_one_row_with_a_stray_separator_is_left_out(rows, prepared):
     rows[4].insert(1, 5)
     result = prepared(rows)

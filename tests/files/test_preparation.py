@@ -101,7 +101,7 @@ def test_the_rest_of_a_one_hot_private_column_is_left_out(rows, prepared):
     assert prepared(rows).table.columns[-3:] == ("band 0", "band 1", "band 2")
     result = prepared(rows, private="band 0")
     assert result.table.columns[-1] == "student"
-    assert result.notes[0].columns == ("band 1", "band 2")
+    assert result.notes[-1].columns == ("band 1", "band 2")
 
 
 def test_the_user_has_the_last_word(rows, prepared):

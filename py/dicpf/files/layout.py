@@ -106,7 +106,7 @@ def _header_cells(grid: Grid, header: int, filled: Bools) -> tuple[list[str], in
     """Each column's title, and how many cells a row may have."""
     titles, length = [clean(cell) for cell in grid.cells[header].tolist()], int(grid.lengths[header])
     below = slice(header + 1, None)
-    if len(titles) == length + 1 and filled[below, length].mean() > 0.5:
+    if len(titles) == length + 1 and filled[below, length].sum() > len(filled[below]) / 2:
         first = grid.cells[below, 0].tolist()
         if len(set(first)) == len(first) and (grid.lengths[below] == length + 1).all():
             return ["", *titles[:-1]], length + 1  # R writes row names with no title above them

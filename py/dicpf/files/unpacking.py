@@ -16,6 +16,7 @@ CHUNK = 1 << 16
 MAX_RATIO = 100
 MAX_TIGHTLY_PACKED_BYTES = 10 * limits.MEGABYTE
 MAX_PARTS = 2000
+EXCEL_ROWS, EXCEL_COLUMNS = 1_048_576, 16_384
 LAST_ROW = 2 * (limits.MAX_ROWS + limits.SPARE_ROWS)  # every other row may be empty
 TOO_BIG = (
     "The workbook unpacks to far more than a table within the limits would "
@@ -33,7 +34,17 @@ def check_unpacked_size(archive: ZipFile) -> None:
     # Shared strings go first, because the sheets are measured by their lengths.
     for part in sorted(parts, key=lambda part: "sharedstrings" not in part.filename.lower()):
         if part.filename.lower().endswith((".xml", ".rels")):
+            _check_rows_quickly(archive, part)
             survey.measure(archive, part)
+
+
+def _check_rows_quickly(archive: ZipFile, part: ZipInfo) -> None:
+    """Count the rows that end in a value. It may miss some, but is many times faster than parsing."""
+    rows = 0
+    with archive.open(part) as stream:
+        while chunk := stream.read(CHUNK):
+            rows += chunk.count(b"</v></c></row>") + chunk.count(b"</is></c></row>")
+            limits.check_shape(rows - limits.SPARE_ROWS, 1)
 
 
 class _Survey:
@@ -68,7 +79,8 @@ class _Survey:
                 "Delete what lies there."
             )
         too_many = max(self.area + area, len(self.string_lengths)) > limits.MAX_CELLS
-        if too_many or self.characters > limits.MAX_BYTES:
+        off_the_sheet = self.row > EXCEL_ROWS or self.column > EXCEL_COLUMNS
+        if too_many or off_the_sheet or self.characters > limits.MAX_BYTES:
             raise DicpfError(TOO_BIG)
 
     def _refuse_entities(self, *_: object) -> None:
