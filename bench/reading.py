@@ -13,7 +13,7 @@ from dicpf.files import Choices, prepare, read
 
 def made_up_rows(count: int, rng: np.random.Generator) -> list[tuple[object, ...]]:
     """A header and 30 columns: 26 of numbers, two of categories, the private column and the outcome."""
-    columns = {f"number {n}": rng.normal(50, 10, count).round(2) for n in range(26)}
+    columns: dict[str, np.ndarray] = {f"number {n}": rng.normal(50, 10, count).round(2) for n in range(26)}
     columns |= {f"category {n}": rng.choice(["red", "green", "blue"], count) for n in range(2)}
     columns |= {name: rng.integers(2, size=count) for name in ("private", "outcome")}
     return [tuple(columns), *zip(*(values.tolist() for values in columns.values()), strict=True)]
