@@ -7,7 +7,7 @@ import numpy as np
 
 from dicpf.active_set import FLAT, ActiveSet
 from dicpf.arrays import Floats
-from dicpf.errors import DicpfError
+from dicpf.errors import DicpfError, NoBlockError
 from dicpf.linear import LAB_TRIALS, PRODUCTS_PER_PAUSE, Equations, equations, kernel_of, trial_count
 from dicpf.splits import Splits
 from dicpf.work import Work
@@ -29,7 +29,7 @@ def fit(
 ) -> Work[Fit]:
     """Fit the first trials on `atoms` (blocks × features). Penalty 0 gives the shortest least-squares β."""
     if not len(atoms):
-        raise DicpfError("No block passes the test, so there is nothing to build a model from.")
+        raise NoBlockError
     if not 0 <= penalty < math.inf:
         raise DicpfError(f"The penalty must be a number from 0 up, not {penalty}.")
     systems = [equations(splits, trial, intercept=intercept) for trial in range(trial_count(splits, trials))]

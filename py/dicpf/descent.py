@@ -1,0 +1,87 @@
+"""Random coordinate descent on ‖Pβ − y‖² + 2λ‖β‖₁ (Eq. 4 to 9), for a batch of models in step.
+
+One step picks a coefficient j and sets
+
+    β_j = soft(p_jᵀ(y − Pβ) + ‖p_j‖² β_j, λ) / ‖p_j‖².
+
+Write u_j = ‖p_j‖² β_j and it becomes
+
+    u_j = soft(p_jᵀy − Σ_{i≠j} u_i p_jᵀp_i / ‖p_i‖², λ),
+
+which is one dot product over the atoms, however many rows the table has.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from dicpf.arrays import Floats, Ints
+
+# A column whose squared norm is this small a share of the table's is zero but for rounding.
+ZERO_COLUMN = 1e-13
+
+
+@dataclass(frozen=True, eq=False)
+class Couplings:
+    """What a step reads. Row j holds −p_jᵀp_i / ‖p_i‖² for each i (0 at j), then p_jᵀy."""
+
+    rows: Floats  # trials × atoms × (atoms + 1)
+    norms: Floats  # ‖p_j‖²: trials × atoms
+
+    def among(self, atoms: Ints, trials: int) -> "Couplings":
+        """The same for some of the atoms (in rising order) and the first trials."""
+        count = self.norms.shape[1]
+        if len(atoms) == count:
+            return Couplings(self.rows[:trials], self.norms[:trials])
+        cells = atoms[:, None] * (count + 1) + np.append(atoms, count)
+        rows = self.rows[:trials].reshape(trials, -1).take(cells, axis=1, mode="clip")
+        return Couplings(rows, self.norms[:trials].take(atoms, axis=1))
+
+
+def couple(grams: Floats, targets: Floats, atoms: Floats) -> Couplings:
+    """From XᵀX (trials × features × features), Xᵀy (trials × features) and atoms × features."""
+    count = len(atoms)
+    rows = np.empty((len(grams), count, count + 1))
+    norms = np.empty((len(grams), count))
+    for gram, target, table, norm in zip(grams, targets, rows, norms, strict=True):
+        _multiply_symmetric(np.vecdot(atoms[:, None], gram), atoms, out=table[:, :-1])
+        norm[:] = np.where(table.diagonal() > ZERO_COLUMN * gram.trace(), table.diagonal(), 0)
+        table[:, :-1] *= -_inverse(norm)
+        table[:, -1] = np.vecdot(atoms, target)
+        table[norm == 0] = 0
+        np.fill_diagonal(table, 0)
+    return Couplings(rows, norms)
+
+
+def _multiply_symmetric(left: Floats, right: Floats, out: Floats, band: int = 32) -> None:
+    """left @ right.T where that is symmetric: half of it is computed, in bands, and mirrored."""
+    for start in range(0, len(left), band):
+        stop = start + band
+        np.vecdot(left[start:stop, None], right[start:], out=out[start:stop, start:])
+        out[stop:, start:stop] = out[start:stop, stop:].T
+
+
+def _inverse(norms: Floats) -> Floats:
+    return 1 / np.where(norms > 0, norms, np.inf)
+
+
+def descend(couplings: Couplings, start: Floats, draws: Ints, penalty: float) -> Floats:
+    """The coefficients after the drawn steps. A zero column's coefficient is 0.
+
+    `start` is settings × trials × atoms. `draws` is steps × settings × trials: the j of each step.
+    """
+    settings, trials, atoms = start.shape
+    state = np.ones((settings * trials, atoms + 1))  # each model's u, then a 1 that picks up pᵀy
+    state[:, :-1] = (start * couplings.norms).reshape(-1, atoms)
+    reads = (draws + np.arange(trials) * atoms).reshape(len(draws), -1)
+    writes = draws.reshape(len(draws), -1) + np.arange(len(state)) * (atoms + 1)
+
+    # At this size a NumPy call costs more than its arithmetic, so the loop allocates and looks up nothing.
+    take, cells = couplings.rows.reshape(-1, atoms + 1).take, state.ravel()
+    vecdot, minimum, maximum, subtract = np.vecdot, np.minimum, np.maximum, np.subtract
+    picked, pull, shrink = np.empty_like(state), np.empty(len(state)), np.empty(len(state))
+    upper, lower = np.full(len(state), float(penalty)), np.full(len(state), -float(penalty))
+    for read, write in zip(reads, writes, strict=True):
+        vecdot(take(read, 0, picked, "clip"), state, pull)
+        cells[write] = subtract(pull, maximum(minimum(pull, upper), lower), shrink)
+    return state[:, :-1].reshape(start.shape) * _inverse(couplings.norms)

@@ -1,0 +1,60 @@
+"""A table with its offices' dictionaries, and the settings that suit it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from dicpf.arrays import Floats
+from dicpf.blocks import Blocks, examine
+from dicpf.learner import PENALTY, Modeler
+from dicpf.splits import Splits, split
+from dicpf.table import Table
+
+# Strictness is counted on the Crime table's scale; `Study.rho` turns it into a threshold for any table.
+OPENING = 0.01
+SWEEP = (0.001, 0.002, 0.003, 0.005, 0.0075, 0.01, 0.015, 0.02, 0.03, 0.05, 0.075, 0.1, float("inf"))
+STRICTER = (3e-4, 1e-4, 3e-5, 1e-5, 3e-6, 1e-6, 1e-7, 1e-8, 1e-10, 0.0)
+CRIME_LARGEST_COVARIANCE = 0.14
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    table: Table
+    dictionaries: Floats  # office × feature × atom
+
+    @cached_property
+    def blocks(self) -> Blocks:
+        table = self.table
+        return examine(table.features, table.office_rows, self.dictionaries, group=table.group)
+
+    @cached_property
+    def splits(self) -> Splits:
+        table = self.table
+        return split(table.features, table.labels, table.shuffles, table.train_rows)
+
+    @cached_property
+    def modeler(self) -> Modeler:
+        return Modeler(self.splits, self.blocks.atoms)
+
+    @cached_property
+    def scale(self) -> float:
+        """The size of this table's covariances beside Crime's."""
+        largest = float(np.abs(self.blocks.covariances).max())
+        return 1.0 if self.table.is_crime or not largest else largest / CRIME_LARGEST_COVARIANCE
+
+    def rho(self, strictness: float = OPENING) -> float:
+        return strictness * self.scale
+
+    @property
+    def penalty(self) -> float:
+        return PENALTY if self.table.is_crime else min(PENALTY, self.table.train_rows / 30)
+
+    @cached_property
+    def stops(self) -> tuple[float, ...]:
+        """The slider's stops, strictest first: the sweep's, and more until no block is left that can fail."""
+        stops = list(SWEEP)
+        for strictness in STRICTER:
+            if self.blocks.counts(self.rho(stops[0])) != self.blocks.counts(0):
+                stops.insert(0, strictness)
+        return tuple(stops)
