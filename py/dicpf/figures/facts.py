@@ -1,0 +1,30 @@
+"""The words and numbers that prose takes from the table. The page swaps them when the table changes."""
+
+from dataclasses import asdict
+
+from dicpf.figures.words import percent, spelled, threshold
+from dicpf.pursuit import atoms_per_row
+from dicpf.study import Study
+
+
+def facts(study: Study) -> dict[str, str]:
+    table = study.table
+    rows, features = table.features.shape
+    offices, held = table.office_rows.shape
+    return asdict(table.wording) | {
+        "row_count": f"{rows:,}",
+        "feature_count": f"{features:,}",
+        "office_count": spelled(offices),
+        "office_rows": f"{held:,}",
+        "block_count": f"{len(study.blocks.atoms):,}",
+        "sparsity": spelled(atoms_per_row(features)),
+        "group_count": f"{table.group.sum():,}",
+        "group_share": percent(table.group.mean()),
+        "group_rate": percent(table.labels[table.group].mean()),
+        "others_rate": percent(table.labels[~table.group].mean()),
+        "base_rate": percent(table.labels.mean()),
+        "train_rows": f"{table.train_rows:,}",
+        "test_rows": f"{rows - table.train_rows:,}",
+        "penalty": f"{study.penalty:.3g}",
+        "opening_rho": threshold(study.rho()),
+    }

@@ -1,0 +1,107 @@
+"""Gap and error across the sweep's settings, above bars for the blocks that pass."""
+
+import math
+
+from dicpf.figures.chart import (
+    Axis,
+    Boxes,
+    Chart,
+    Dots,
+    Figure,
+    Label,
+    Line,
+    Mark,
+    Symbol,
+    level_line,
+    percent_axis,
+)
+from dicpf.figures.paper import printed
+from dicpf.figures.words import BLOCKS, percent, say, threshold
+from dicpf.measures import Scores, summarise
+from dicpf.study import OPENING, SWEEP, Study
+
+# The strip of bars under the curves, as a share of the curves' height.
+STRIP = 0.34
+Points = dict[int, float]
+
+
+def figure(study: Study, lazy: float, scores: dict[float, Scores], *, finished: bool) -> Figure:
+    """`lazy` is the error of flagging no one; `scores` has the settings that are done."""
+    counts = [int(study.blocks.passing(study.rho(strictness)).sum()) for strictness in SWEEP]
+    done = {SWEEP.index(strictness): result for strictness, result in sorted(scores.items())}
+    errors = {i: float(result.errors.mean()) for i, result in done.items()}
+    gaps = {i: gap for i, result in done.items() if not math.isnan(gap := summarise(result.gaps).mean)}
+    curves = percent_axis([*gaps.values(), *errors.values(), lazy * 2], "Gap and error")
+    y = Axis(-STRIP * curves.high, curves.high, curves.ticks, curves.title)
+    x = _settings_axis(study)
+    last = len(SWEEP) - 1
+    error_on_top = errors.get(last, 1) >= gaps.get(last, 0)
+    marks = [
+        *_strip(counts, y),
+        *_papers_setting(study, y),
+        level_line(x, lazy, "")[0],
+        Label(x.low, lazy, "Flag no one", side="top right", gap=6),
+        *_curve(errors, "Error", "error", "circle", above=error_on_top),
+        *_curve(gaps, "Gap", "gap", "diamond", above=not error_on_top),
+    ]
+    rows = [[say("Limit", "ρ"), f"Passing {BLOCKS}", "Gap", "Error", "Models that flag no one"]]
+    for i, strictness in enumerate(SWEEP):
+        results = (
+            [percent(gaps.get(i, math.nan)), percent(errors[i]), str(done[i].silent)] if i in done else []
+        )
+        rows.append([threshold(study.rho(strictness)), str(counts[i]), *(results or ["", "", ""])])
+    waiting = f"The looser the test, the more {BLOCKS} pass: from {counts[0]} to all {counts[-1]}."
+    return Figure(Chart(x, y, marks), _finding(gaps, errors, counts, lazy) if finished else waiting, rows)
+
+
+def _settings_axis(study: Study) -> Axis:
+    plain = {0: "strict", len(SWEEP) - 1: "loose"}
+    ticks = [(i, say(plain.get(i, ""), threshold(study.rho(SWEEP[i])))) for i in range(0, len(SWEEP), 3)]
+    title = say(
+        "Strictness; grey bars count the blocks that pass", "Threshold ρ; grey bars count passing atoms"
+    )
+    return Axis(-0.6, len(SWEEP) - 0.4, ticks, title, grid=False)
+
+
+def _strip(counts: list[int], y: Axis) -> list[Mark]:
+    tops = [y.low - 0.62 * y.low * count / max(counts) for count in counts]
+    boxes = Boxes([(i - 0.4, i + 0.4, y.low, top) for i, top in enumerate(tops)], "held")
+    labels = [Label(i, top, str(counts[i]), "muted", "top center", 3, 10) for i, top in enumerate(tops)]
+    return [boxes, *labels]
+
+
+def _papers_setting(study: Study, y: Axis) -> list[Mark]:
+    if not printed(study.table):
+        return []
+    # On the other tables the paper's ρ passes every block, as having no test does.
+    x = SWEEP.index(OPENING) if study.table.is_crime else len(SWEEP) - 1
+    text = say("The paper’s setting", "The paper’s ρ")
+    return [
+        Line([x, x], [0, y.high], "paper", width=1.25),
+        Label(x, y.high, text, "paper", "bottom left", 4, 12),
+    ]
+
+
+def _curve(points: Points, name: str, colour: str, symbol: Symbol, *, above: bool) -> list[Mark]:
+    if not points:
+        return []
+    x, y = list(points), list(points.values())
+    hints = [f"{name} {percent(value)}" for value in y]
+    label = Label(x[-1], y[-1], name, colour, "top center" if above else "bottom center", 9)
+    return [Line(x, y, colour), Dots(x, y, colour, hints, symbol, 8), label]
+
+
+def _finding(gaps: Points, errors: Points, counts: list[int], lazy: float) -> str:
+    first, last, best = min(errors), max(errors), min(errors.values())
+    gap_first, gap_last = (percent(gaps.get(i, math.nan)) for i in (first, last))
+    sentence = (
+        f"From the strictest test to none, the gap goes from {gap_first} to {gap_last} "
+        f"and the error from {percent(errors[first])} to {percent(errors[last])}. "
+    )
+    if percent(best) == percent(lazy) or best > lazy:
+        sentence += f"No setting beats flagging no one ({percent(lazy)})."
+    else:
+        sentence += f"The lowest error is {percent(best)}, against {percent(lazy)} for flagging no one."
+    if empty := counts.count(0):
+        sentence += f" At {empty} of the settings nothing passes, so nothing is trained."
+    return sentence

@@ -1,0 +1,58 @@
+"""Numbers and terms as the page writes them."""
+
+import html
+import math
+import re
+from collections.abc import Sequence
+
+_NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_CHOICE = re.compile("\x02([^\x1f]*)\x1f([^\x03]*)\x03")
+
+
+def say(plain: str, technical: str) -> str:
+    """Both wordings in one string; the page shows the second from Undergraduate up.
+
+    The marks are control characters, which the file reader removes from users' text.
+    """
+    return f"\x02{plain}\x1f{technical}\x03"
+
+
+OFFICE, OFFICES = say("office", "agent"), say("offices", "agents")
+BLOCK, BLOCKS = say("block", "atom"), say("blocks", "atoms")
+GAP_AXIS = say("Gap between the groups", "Statistical parity gap")
+ERROR_AXIS = say("Error: share of wrong answers", "Test error")
+
+
+def in_html(text: str, tag: str = "span") -> str:
+    """Escaped, with each wording in a span that only its reading levels show."""
+    both = rf'<{tag} data-at="12">\1</{tag}><{tag} data-at="345">\2</{tag}>'
+    return _CHOICE.sub(both, html.escape(text, quote=False))
+
+
+def in_plain(text: str) -> str:
+    return _CHOICE.sub(r"\1", text)
+
+
+def percent(share: float, decimals: int = 1) -> str:
+    return "undefined" if math.isnan(share) else f"{100 * share:.{decimals}f}%"
+
+
+def decimal(value: float, places: int = 4) -> str:
+    return "undefined" if math.isnan(value) else f"{value:.{places}f}"
+
+
+def threshold(rho: float) -> str:
+    """Three significant digits, never in e-notation."""
+    if math.isinf(rho) or rho == 0:
+        return "none" if rho else "0"
+    places = max(2 - math.floor(math.log10(rho)), 1)
+    return f"{rho:.{places}f}".rstrip("0").rstrip(".")
+
+
+def spelled(number: int) -> str:
+    return _NUMBERS[number] if number < len(_NUMBERS) else f"{number:,}"
+
+
+def listed(items: Sequence[object]) -> str:
+    words = [str(item) for item in items]
+    return " and ".join([", ".join(words[:-1]), words[-1]]) if len(words) > 1 else "".join(words)

@@ -1,0 +1,34 @@
+"""The job behind "Run the attack"."""
+
+from collections.abc import Iterator
+
+from dicpf.experiments import attack
+from dicpf.figures.attack import COIN_LIKE, Yardsticks, figures, yardsticks
+from dicpf.worker.protocol import Request, Update, watch
+
+
+def known_guesses(request: Request) -> Yardsticks:
+    return request.derived("yardsticks", lambda study: yardsticks(study.table))
+
+
+def idle(request: Request) -> Iterator[Update]:
+    yield Update(figures(request.study.table, known_guesses(request), None))
+
+
+def run(request: Request) -> Iterator[Update]:
+    study, known = request.study, known_guesses(request)
+    attacked = yield from watch(attack(study, request.rho, request.recipe, request.rng()))
+    mean = sum(attacked.accuracies) / len(attacked.runs) if attacked.runs else None
+    values = {
+        "accuracies": attacked.accuracies,
+        "accuracy": mean,
+        "lazy": known.lazy,
+        "answer": _answer(mean),
+    }
+    yield Update(figures(study.table, known, attacked), values)
+
+
+def _answer(accuracy: float | None) -> str | None:
+    if accuracy is None or accuracy < 0.5 - COIN_LIKE:
+        return None
+    return "half" if accuracy < 0.625 else "most" if accuracy < 0.875 else "all"

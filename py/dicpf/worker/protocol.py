@@ -1,0 +1,79 @@
+"""What a job is given, and what it yields."""
+
+from collections.abc import Callable, Generator, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any, TypeAlias, TypeVar
+
+import numpy as np
+
+from dicpf.figures.chart import Figure
+from dicpf.learner import Mode, Recipe
+from dicpf.study import OPENING, Study
+from dicpf.work import Work
+from dicpf.worker.session import BUILT_IN, Session
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Request:
+    """`settings` holds every control's value, as text. One that is absent has its default."""
+
+    session: Session
+    settings: Mapping[str, Any]
+    payload: bytes | None = None
+
+    @property
+    def table_name(self) -> str:
+        return str(self.settings.get("table", "crime"))
+
+    @property
+    def rounds(self) -> int:
+        return int(self.settings.get("rounds", BUILT_IN))
+
+    @property
+    def study(self) -> Study:
+        return self.session.study(self.table_name, self.rounds)
+
+    @property
+    def rho(self) -> float:
+        strictness = self.settings.get("strictness", OPENING)
+        return self.study.rho(float("inf" if strictness == "none" else strictness))
+
+    @property
+    def recipe(self) -> Recipe:
+        mode: Mode = "released" if self.settings.get("mode") == "released" else "described"
+        return Recipe(self.study.penalty, mode=mode)
+
+    def rng(self) -> np.random.Generator:
+        return np.random.default_rng(int(self.settings.get("seed", 0)))
+
+    def derived(self, name: str, make: Callable[[Study], T]) -> T:
+        """`make(study)`, kept for as long as the study is in use."""
+        study = self.study
+        return self.session.derived(name, lambda: make(study))
+
+
+@dataclass(frozen=True)
+class Update:
+    """A job's last update has no `progress`."""
+
+    figures: Mapping[str, Figure] = field(default_factory=dict)  # by their ids in the templates
+    values: Mapping[str, Any] = field(default_factory=dict)  # for the page's scripts; None, never NaN
+    progress: float | None = None
+
+
+Job: TypeAlias = Callable[[Request], Iterator[Update]]
+
+
+def watch(work: Work[T]) -> Generator[Update, None, T]:
+    """`result = yield from watch(work)` passes the work's progress on to the page."""
+    while True:
+        try:
+            yield Update(progress=next(work))
+        except StopIteration as end:
+            return end.value
+
+
+def defined(value: float) -> float | None:
+    return None if value != value else float(value)

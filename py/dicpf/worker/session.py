@@ -1,0 +1,45 @@
+"""What the worker keeps between jobs: the tables opened so far, and the one study in use."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from dicpf.arrays import Floats
+from dicpf.errors import DicpfError
+from dicpf.study import Study
+from dicpf.table import Table
+
+T = TypeVar("T")
+BUILT_IN = 0
+
+
+@dataclass
+class Session:
+    tables: dict[str, Table] = field(default_factory=dict)
+    # By the table's name on the page and the rounds that the reader learned for, or BUILT_IN.
+    dictionaries: dict[tuple[str, int], Floats] = field(default_factory=dict)
+    # What one section's jobs hand on to its later ones, under the section's id.
+    shelf: dict[str, Any] = field(default_factory=dict)
+    _study: Study | None = None
+    _derived: dict[str, Any] = field(default_factory=dict)
+
+    def add(self, name: str, table: Table, dictionaries: Floats) -> None:
+        """Open a table, in place of any other of that name."""
+        self.tables[name] = table
+        self.dictionaries = {key: value for key, value in self.dictionaries.items() if key[0] != name}
+        self.dictionaries[name, BUILT_IN] = dictionaries
+
+    def study(self, name: str, rounds: int) -> Study:
+        """A study holds tens of megabytes of sums, so only the latest is kept."""
+        if (name, rounds) not in self.dictionaries:
+            raise DicpfError("That table is not open any more. Pick it again.")
+        dictionaries = self.dictionaries[name, rounds]
+        if self._study is None or self._study.dictionaries is not dictionaries:
+            self._study, self._derived = Study(self.tables[name], dictionaries), {}
+        return self._study
+
+    def derived(self, name: str, make: Callable[[], T]) -> T:
+        """Something that depends only on the study in use, made once. Never a button's result."""
+        if name not in self._derived:
+            self._derived[name] = make()
+        return self._derived[name]

@@ -1,0 +1,43 @@
+"""The job behind "Sweep the threshold"."""
+
+from collections.abc import Iterator
+from time import perf_counter
+
+from dicpf.experiments import SWEEP_TRIALS, Swept, sweep
+from dicpf.figures.chart import Figure
+from dicpf.figures.filter import stop_name
+from dicpf.figures.sweep import figure
+from dicpf.figures.train import verdict
+from dicpf.measures import summarise
+from dicpf.worker.protocol import Request, Update, defined
+from dicpf.worker.train import flag_no_one
+
+# Finished points are sent ahead once the reader has waited this many seconds for them.
+PATIENCE = 0.15
+
+
+def _figures(request: Request, swept: Swept, *, finished: bool) -> dict[str, Figure]:
+    lazy = float(flag_no_one(request).errors[:SWEEP_TRIALS].mean())
+    return {"sweep-curves": figure(request.study, lazy, swept.scores, finished=finished)}
+
+
+def idle(request: Request) -> Iterator[Update]:
+    yield Update(_figures(request, Swept(0, {}), finished=False))
+
+
+def run(request: Request) -> Iterator[Update]:
+    shown, since = 0, perf_counter()
+    for swept in sweep(request.study, request.recipe, request.rng()):
+        if len(swept.scores) > shown and swept.share < 1 and perf_counter() - since > PATIENCE:
+            yield Update(_figures(request, swept, finished=False), progress=swept.share)
+            shown, since = len(swept.scores), perf_counter()
+        else:
+            yield Update(progress=swept.share)
+    points = {
+        stop_name(strictness): {"gap": defined(summarise(scores.gaps).mean), "error": scores.errors.mean()}
+        for strictness, scores in swept.scores.items()
+    }
+    answer = verdict(
+        swept.scores[max(swept.scores)].errors.mean(), swept.scores[min(swept.scores)].errors.mean()
+    )
+    yield Update(_figures(request, swept, finished=True), {"points": points, "answer": answer})
