@@ -28,7 +28,7 @@ def read(wheel: Path, name: str) -> list[Row]:
 def write(name: str, rows: list[Row], kept: list[str], group: Callable[[Row], bool], label: str) -> None:
     lines = [",".join(["s", *kept, "y"])]
     for row in rows:
-        values = [group(row), *(row[column] for column in kept), float(row[label]) >= 0.5]
+        values: list[bool | str] = [group(row), *(row[column] for column in kept), float(row[label]) >= 0.5]
         lines.append(",".join(f"{float(value):.10g}" for value in values))
     (DATA / f"{name}.csv.gz").write_bytes(gzip.compress("\n".join([*lines, ""]).encode(), mtime=0))
 

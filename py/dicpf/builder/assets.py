@@ -1,0 +1,63 @@
+"""The site's files, each under an address that changes when its content does."""
+
+import gzip
+import hashlib
+import json
+from dataclasses import dataclass, field
+from typing import Any
+
+from dicpf.builder import page, runtime
+from dicpf.datasets import dictionaries
+from dicpf.figures import filter as filter_figure
+from dicpf.packing import pack, pack_arrays
+from dicpf.paths import SITE
+from dicpf.study import Study
+
+
+@dataclass
+class Assets:
+    files: dict[str, bytes] = field(default_factory=dict)
+
+    def add_folder(self, name: str, files: dict[str, bytes]) -> str:
+        """Files that name each other share one hash. Returns the folder's address."""
+        digest = hashlib.sha256()
+        for path, content in sorted(files.items()):
+            digest.update(path.encode() + hashlib.sha256(content).digest())
+        folder = f"assets/{name}-{digest.hexdigest()[:10]}/"
+        self.files |= {folder + path: content for path, content in files.items()}
+        return folder
+
+    def add(self, name: str, content: bytes) -> str:
+        stem, _, ending = name.partition(".")
+        address = f"assets/{stem}-{hashlib.sha256(content).hexdigest()[:10]}.{ending}"
+        self.files[address] = content
+        return address
+
+    def add_zipped(self, name: str, content: bytes) -> str:
+        """Hosts compress only the types that they know, so binary data is gzipped here."""
+        return self.add(f"{name}.bin", gzip.compress(content, 6, mtime=0))
+
+
+def gather(assets: Assets, studies: dict[str, Study], opening: str, *, relearn: bool) -> dict[str, Any]:
+    """Add all that the page loads, and return the manifest of addresses that its scripts read."""
+    scripts = {
+        path.relative_to(SITE / "js").as_posix(): path.read_bytes() for path in SITE.glob("js/**/*.js")
+    }
+    contents = json.dumps(filter_figure.contents(studies[opening]), ensure_ascii=False).encode()
+    return {
+        "scripts": assets.add_folder("js", scripts),
+        "runtime": assets.add_folder("runtime", runtime.runtime_files()),
+        "worker": assets.add("worker.py", (SITE / "worker.py").read_bytes()),
+        "archive": assets.add("dicpf.bin", runtime.package_archive()),
+        "contents": assets.add("blocks.json", contents),
+        "idle": assets.add("idle.json", page.idle_charts(studies[opening])),
+        "tables": {name: _table(assets, name, study, relearn) for name, study in studies.items()},
+    }
+
+
+def _table(assets: Assets, name: str, study: Study, relearn: bool) -> dict[str, str]:
+    stand_ins = dictionaries.stand_ins(study.table, relearn=relearn)
+    return {
+        "table": assets.add_zipped(name, pack(study.table, study.dictionaries)),
+        "stand-ins": assets.add_zipped(f"{name}-stand-ins", pack_arrays(stand_ins)),
+    }

@@ -1,0 +1,74 @@
+"""What the templates are given."""
+
+import json
+from importlib import import_module
+from typing import Any
+
+from dicpf.builder import results
+from dicpf.datasets import printed
+from dicpf.figures import filter as filter_figure
+from dicpf.figures import methods
+from dicpf.figures.chart import Figure
+from dicpf.figures.facts import facts
+from dicpf.figures.paper import PRINTED
+from dicpf.genetic import GENERATIONS, POPULATION
+from dicpf.learner import STEPS
+from dicpf.study import OPENING, STRICTER, SWEEP, Study
+from dicpf.worker.jobs import message
+
+LEVELS = {
+    "general": "General",
+    "school": "High school",
+    "undergraduate": "Undergraduate",
+    "graduate": "Graduate",
+    "researcher": "Researcher",
+}
+# Each has a template of that name in sections/, and the jobs `idle` and `run` in dicpf.worker.
+DEMOS = [
+    "train",
+    "sweep",
+    "attack",
+]
+
+
+def context(studies: dict[str, Study], opening: str) -> dict[str, Any]:
+    """`studies` are the tables in the picker, and the page opens on `opening`."""
+    study, cited = studies[opening], printed.cited()
+    view = filter_figure.view(study)
+    return {
+        "levels": LEVELS,
+        "studies": studies,
+        "opening": opening,
+        "facts": facts(study),
+        "crime": facts(studies["crime"]),
+        "on_authors_files": studies["crime"].table.name == "authors",
+        "filter": view,
+        "stop": view["stops"][study.stops.index(OPENING)],
+        "strictnesses": [filter_figure.stop_name(stop) for stop in sorted(STRICTER + SWEEP)],
+        "workers": {demo: import_module(f"dicpf.worker.{demo}") for demo in DEMOS},
+        "idle": _figures("idle", study) | _methods(cited["flag_no_one_error"]),
+        "computed": _figures("run", study),
+        "on_crime": results.outcome("train.run", studies["crime"]).values,
+        "steps": STEPS,
+        "population": POPULATION,
+        "generations": GENERATIONS,
+        "paper": PRINTED,
+        "paper_methods": {name: {row.name: row for row in printed.methods(name)} for name in PRINTED},
+        "cited": cited,
+    }
+
+
+def idle_charts(study: Study) -> bytes:
+    """What each demo's `idle` job would send, for Plotly to draw while Python loads."""
+    jobs = [f"{demo}.idle" for demo in DEMOS]
+    charts = {job: message(results.outcome(job, study))["figures"] for job in jobs}
+    return json.dumps(charts, allow_nan=False, separators=(",", ":")).encode()
+
+
+def _figures(job: str, study: Study) -> dict[str, Figure]:
+    updates = [results.outcome(f"{demo}.{job}", study) for demo in DEMOS]
+    return {name: figure for update in updates for name, figure in update.figures.items()}
+
+
+def _methods(lazy: dict[str, float]) -> dict[str, Figure]:
+    return {f"methods-{name}": methods.figure(printed.methods(name), lazy[name]) for name in PRINTED}

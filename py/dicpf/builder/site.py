@@ -1,0 +1,58 @@
+"""The build, from top to bottom: tables, dictionaries, assets, pages, and only then the output folder."""
+
+import base64
+import hashlib
+import re
+from pathlib import Path
+
+from dicpf.builder import markup, page
+from dicpf.builder.assets import Assets, gather
+from dicpf.builder.publish import publish
+from dicpf.datasets import dictionaries, tables
+from dicpf.figures.paper import family
+from dicpf.paths import SITE
+from dicpf.study import Study
+
+SOURCES = {
+    "authors": "the authors' Crime files",
+    "crime": "the bundled Crime table",
+    "credit": "the bundled Credit table",
+    "compas": "the bundled COMPAS table",
+}
+
+
+def build(out: Path, data: str | None = None, *, relearn: bool = False) -> None:
+    chosen = tables.load(data)
+    why = ", as the authors' files cannot be had" if data is None and chosen.name == "crime" else ""
+    print(f"Data: {SOURCES[chosen.name]}{why}.", flush=True)
+    opening = family(chosen)
+    offered = {
+        name: chosen if name == opening else tables.load(name) for name in ("crime", "credit", "compas")
+    }
+    studies = {
+        name: Study(table, dictionaries.for_table(table, relearn=relearn)) for name, table in offered.items()
+    }
+    publish(render(studies, opening, relearn=relearn), out)
+    print(f"Built {out}", flush=True)
+
+
+def render(studies: dict[str, Study], opening: str, *, relearn: bool = False) -> dict[str, bytes]:
+    """Every file of the site, by its path."""
+    assets = Assets()
+    early = markup.squeeze((SITE / "early.js").read_text(encoding="utf-8"))
+    context = page.context(studies, opening) | {
+        "manifest": gather(assets, studies, opening, relearn=relearn),
+        "modules": sorted({path.name for path in SITE.glob("js/*.js")} - {"download.js"}),
+        "icon": assets.add("icon.svg", (SITE / "icon.svg").read_bytes()),
+        "styles": _styles(),
+        "early": early,
+        "early_hash": base64.b64encode(hashlib.sha256(early.encode()).digest()).decode(),
+    }
+    index = markup.squeeze(markup.environment().get_template("index.html").render(context))
+    return assets.files | {"index.html": index.encode(), ".nojekyll": b""}
+
+
+def _styles() -> str:
+    """The style sheets go inside the page, which saves the first paint a round trip."""
+    sheets = "".join(path.read_text(encoding="utf-8") for path in sorted(SITE.glob("css/*.css")))
+    return re.sub(r"\s*([{};])\s*", r"\1", re.sub(r"/\*.*?\*/", "", sheets, flags=re.DOTALL))

@@ -1,0 +1,3 @@
+from dicpf.cli import main
+
+raise SystemExit(main())

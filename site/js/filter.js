@@ -1,0 +1,79 @@
+// The filter's panels. Python has worked out every stop, so dragging only switches classes.
+
+import { all, element, embedded, fetched, manifest, worded } from "./dom.js";
+import { showTable } from "./figure.js";
+import * as settings from "./settings.js";
+
+const figure = document.getElementById("filter-panels");
+const panels = figure.querySelector(".panels");
+const card = document.getElementById("block");
+let contents;
+let picked;
+
+function showStop() {
+  const { counts, depth, finding } = settings.stopOf("strictness");
+  all(".panel", panels).forEach((panel, office) => {
+    all("rect", panel).forEach((bar, index) => bar.classList.toggle("passes", index < counts[office]));
+    panel.querySelector(".count").textContent = counts[office];
+    panel.querySelector(".limit").setAttribute("y", `${depth}%`);
+  });
+  figure.querySelector(".finding").replaceChildren(...worded(finding));
+  if (picked) card.dataset.block = picked.bar.classList.contains("passes") ? "passes" : "held";
+}
+
+async function pick(chart, position) {
+  const bars = all("rect", chart);
+  const index = Math.max(0, Math.min(bars.length - 1, position));
+  const bar = bars[index];
+  if (picked?.bar === bar) return;
+  picked?.bar.classList.remove("picked");
+  bar.classList.add("picked");
+  picked = { bar, chart, index };
+  contents ??= fetched(manifest.contents).then((response) => response.json());
+  const blocks = await Promise.resolve(contents).catch(() => (contents = undefined));
+  if (!blocks || picked?.bar !== bar) return;
+  const { title, weights } = blocks[all(".panel > svg", panels).indexOf(chart)][index];
+  card.querySelector(".name").replaceChildren(...worded(title));
+  const items = weights.map(([weight, name]) => element("li", {}, element("b", {}, weight), name));
+  card.querySelector("ul").replaceChildren(...items);
+  card.dataset.block = bar.classList.contains("passes") ? "passes" : "held";
+}
+
+function point({ target, clientX }) {
+  const chart = target.closest(".panel > svg");
+  if (!chart) return;
+  const { left, width } = chart.getBoundingClientRect();
+  pick(chart, Math.floor(((clientX - left) / width) * all("rect", chart).length));
+}
+
+function step(event) {
+  const move = { ArrowLeft: -1, ArrowRight: 1, Home: -Infinity, End: Infinity }[event.key];
+  if (!move) return;
+  event.preventDefault();
+  pick(event.target, (picked?.chart === event.target ? picked.index : -1) + move);
+}
+
+/** The panels of another table, or of other dictionaries. Their markup holds no text of a user's. */
+export function replace(view) {
+  panels.innerHTML = view.panels;
+  contents = view.contents;
+  picked = undefined;
+  card.dataset.block = "none";
+  showTable(figure.querySelector("table"), view.table);
+  settings.setStops("strictness", view.stops);
+  showStop();
+  pickExample();
+}
+
+/** The first office's last block to pass. */
+export function pickExample() {
+  pick(panels.querySelector("svg"), settings.stopOf("strictness").counts[0] - 1);
+}
+
+export function start() {
+  settings.setStops("strictness", embedded("stops"));
+  settings.subscribe((name) => name === "strictness" && showStop());
+  panels.addEventListener("pointermove", point);
+  panels.addEventListener("pointerdown", point);
+  panels.addEventListener("keydown", step);
+}

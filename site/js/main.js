@@ -1,0 +1,74 @@
+// Starts the page's parts, in order.
+
+import { Demo, demos } from "./demo.js";
+import { all, fetched, manifest, notify } from "./dom.js";
+import { showFigures } from "./figure.js";
+import * as filter from "./filter.js";
+import * as levels from "./levels.js";
+import * as link from "./link.js";
+import * as python from "./python.js";
+import * as settings from "./settings.js";
+
+const downloads = () => import("./download.js");
+const ACTIONS = {
+  retry: () => python.launch(),
+  dismiss: () => notify(""),
+  share: () => link.copy(),
+  image: async (button) => (await downloads()).saveImage(button.closest("figure")),
+  csv: async (button) => (await downloads()).saveTable(button.closest("figure")),
+};
+
+/** Another table opens at its own strictness, with its built-in dictionaries, beside the paper's results for it. */
+function followTable(name) {
+  if (name !== "table") return;
+  for (const other of ["strictness", "rounds"]) settings.set(other, settings.defaults.get(other));
+  showMethods();
+}
+
+function showMethods() {
+  document.querySelector(`[name=methods][value="${settings.get("table")}"]`)?.click();
+}
+
+/** While Python loads, Plotly takes over from the stills, so that a first press finds it warm. */
+async function drawIdle() {
+  const idle = await (await fetched(manifest.idle)).json();
+  for (const demo of demos.values()) {
+    await showFigures(idle[demo.card.dataset.idle] ?? {}, () => demo.untouched && python.showsBuilt());
+  }
+}
+
+/** A section with data-script has its module loaded when it is first unfolded. */
+function loadScript(section) {
+  const fold = section.querySelector("details.deeper");
+  const load = () => {
+    if (!fold.open) return;
+    import(`./sections/${section.dataset.script}.js`).catch(() => {
+      notify("Part of the page could not be downloaded. Check your connection, and reload.");
+    });
+  };
+  fold.addEventListener("toggle", load);
+  load();
+}
+
+filter.start();
+settings.start();
+levels.start();
+link.read();
+python.start();
+link.keepWritten();
+settings.subscribe(followTable);
+showMethods();
+filter.pickExample();
+for (const card of all(".demo[data-job]")) new Demo(card);
+levels.followHash();
+all("section[data-script]").forEach(loadScript);
+document.addEventListener("click", async ({ target }) => {
+  const button = target.closest("[data-action]");
+  try {
+    await ACTIONS[button?.dataset.action]?.(button);
+  } catch {
+    notify("That did not work. Check your connection, and try again.");
+  }
+});
+// If this fails the stills stay, and python.js reports what could not be downloaded.
+drawIdle().catch(() => {});

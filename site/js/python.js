@@ -1,0 +1,102 @@
+// Python's life on the page: starting it, trying again, and keeping the chosen table open in it.
+
+import { all, manifest, notify, root, unzipped } from "./dom.js";
+import { createEngine } from "./engine.js";
+import * as filter from "./filter.js";
+import { loadPlotly } from "./plot.js";
+import * as settings from "./settings.js";
+
+/** The settings that choose a study: a table, and the dictionaries to use with it. */
+export const STUDY = ["table", "rounds"];
+/** Announces "study" once the page has switched to another one. */
+export const events = new EventTarget();
+export let engine;
+
+const loaded = new Set();
+let opening;
+let shown;
+let built;
+
+const chosen = () => JSON.stringify(STUDY.map(settings.get));
+const refusal = (message) => Object.assign(new Error(message), { plain: true });
+const NO_PYTHON = "Python could not be loaded. Check your connection, then press Retry.";
+
+export const isReady = () => root.dataset.engine === "ready" && shown === chosen();
+/** Whether the page shows the study that its build drew. */
+export const showsBuilt = () => shown === built;
+
+function showStudy(key, { facts, filter: view }) {
+  if (key === shown && settings.get("table") !== "own") return;
+  shown = key;
+  root.dataset.table = settings.get("table");
+  for (const place of all("[data-fact]")) place.textContent = facts[place.dataset.fact];
+  filter.replace(view);
+  events.dispatchEvent(new Event("study"));
+}
+
+async function openStudy(key, signal) {
+  const params = settings.snapshot();
+  const address = !loaded.has(params.table) && manifest.tables[params.table]?.table;
+  const [bytes] = await Promise.all([address ? unzipped(address) : undefined, engine.ready, loadPlotly()]);
+  const onUpdate = ({ progress }) => progress && root.style.setProperty("--opened", progress);
+  const { values } = await engine.run("study.load", params, { bytes, signal, onUpdate });
+  signal.throwIfAborted();
+  loaded.add(params.table);
+  showStudy(key, values);
+  await engine.run("study.prepare", params, { signal });
+  root.dataset.engine = "ready";
+}
+
+/** Open the study that the settings name. If it cannot be had, go back to the one on show. */
+export function open() {
+  opening?.controller.abort();
+  const controller = new AbortController();
+  root.style.removeProperty("--opened");
+  root.toggleAttribute("data-opening", true);
+  const done = openStudy(chosen(), controller.signal)
+    .catch((error) => {
+      if (controller.signal.aborted) return;
+      if (engine.stopped() || !window.Plotly || chosen() === shown) return fail();
+      notify(error.plain ? error.message : "That table could not be downloaded. Check your connection.");
+      JSON.parse(shown).forEach((value, index) => settings.set(STUDY[index], value));
+    })
+    .finally(() => opening.done === done && root.removeAttribute("data-opening"));
+  opening = { controller, done };
+}
+
+function fail() {
+  engine.close();
+  root.dataset.engine = "failed";
+}
+
+/** Settles once the chosen study is open, however often the choice changes meanwhile. */
+export async function whenReady() {
+  for (let waited; waited !== opening; await waited.done) waited = opening;
+  if (root.dataset.engine === "failed") throw refusal(NO_PYTHON);
+}
+
+/** Run a job on the chosen study. `params` adds to the settings; `options` are the engine's. */
+export async function run(job, params = {}, options = {}) {
+  await whenReady();
+  try {
+    return await engine.run(job, { ...settings.snapshot(), ...params }, options);
+  } catch (error) {
+    if (!engine.stopped()) throw error;
+    fail();
+    throw refusal("Python has stopped, perhaps for lack of memory. Press Retry to start it again.");
+  }
+}
+
+/** Start Python, or start it again. */
+export function launch() {
+  root.dataset.engine = "loading";
+  loaded.clear();
+  engine = createEngine(manifest);
+  open();
+}
+
+export function start() {
+  shown = built = JSON.stringify(STUDY.map((name) => settings.defaults.get(name)));
+  settings.subscribe((name) => STUDY.includes(name) && root.dataset.engine !== "failed" && open());
+  launch();
+}
