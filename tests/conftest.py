@@ -30,3 +30,19 @@ def crime():
     from dicpf.datasets import tables
 
     return tables.load("crime")
+
+
+@pytest.fixture(scope="session")
+def edition():
+    """The edition of Crime that can be had without a download."""
+    return "authors" if os.environ.get("DICPF_DATA_DIR") else "crime"
+
+
+@pytest.fixture(scope="session")
+def built(tmp_path_factory, edition):
+    """The site, built once, in a folder that will be served under the sub-path /fair/."""
+    from dicpf.builder.site import build
+
+    out = tmp_path_factory.mktemp("host") / "fair"
+    build(out, edition)
+    return out
