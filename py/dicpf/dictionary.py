@@ -16,7 +16,7 @@ from dicpf.errors import DicpfError
 from dicpf.pursuit import Code, atoms_per_row, pursue
 from dicpf.singular import leading_direction, nudged, principal_directions
 
-OWN_ROUNDS = 20
+OWN_ROUNDS = 50  # for a user's table: on most, nearly all of the fall in error comes before then
 EXACT = 1e-6  # a residual this small ends the learning
 LARGEST = 1e9  # power iteration could overflow on larger features
 

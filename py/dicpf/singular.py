@@ -12,10 +12,13 @@ import numpy as np
 from dicpf.arrays import Floats
 
 TIED = 1e-7  # singular values this close, as a share of the largest, count as equal
-SETTLED = 1e-9  # power iteration ends when a pass moves the vector less than this
 NUDGE = 1e-5
-# Passes between looks at the result. On a small matrix a look costs more than a pass; on a large one, little.
-SMALL, SMALL_SCHEDULE, LARGE_SCHEDULE = 16_000, (5, 1, 2, 3, 5, 5, 5, 5, 5, 5), (1,) * 25
+
+# Power iteration looks at its result now and then, and ends if the last pass moved the vector less than a
+# limit. Each look is (passes before it, limit). Slow progress leaves more error behind, so the limit falls.
+LOOKS = ((5, 1e-8), (1, 5e-9), (2, 2e-9), (3, 1e-9), *[(5, 5e-10)] * 6)
+LARGE = 16_000  # with this many entries a look costs little beside a pass, so looking starts sooner
+EARLY_LOOKS = ((1, 1e-8), (1, 1e-8), (1, 1e-8), *LOOKS[1:])
 
 
 def principal_directions(rows: Floats) -> Floats:
@@ -38,7 +41,7 @@ def leading_direction(rows: Floats, guess: Floats) -> Floats:
     Each pass through rowsᵀ rows shrinks the other directions, typically twentyfold.
     """
     vector = guess
-    for passes in SMALL_SCHEDULE if rows.size < SMALL else LARGE_SCHEDULE:
+    for passes, limit in LOOKS if rows.size < LARGE else EARLY_LOOKS:
         for _ in range(passes):
             vector = rows.dot(vector).dot(rows)
         length = sqrt(vector.dot(vector))
@@ -48,7 +51,7 @@ def leading_direction(rows: Floats, guess: Floats) -> Floats:
         vector = rows.dot(before).dot(rows)
         vector /= sqrt(vector.dot(vector))
         change = vector - before
-        if change.dot(change) < SETTLED**2:
+        if change.dot(change) < limit * limit:
             return vector
     return _leading_by_decomposition(rows, guess)
 
