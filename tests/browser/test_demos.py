@@ -45,9 +45,8 @@ def test_every_control_at_every_level_gives_cpythons_result(reader, in_cpython):
         assert_same_as_cpython(reader, in_cpython, **settings)
         for name in "Credit", "COMPAS", "Crime":
             reader.choose(name)
-            expect(reader.page.locator("#methods figcaption:visible")).to_have_text(
-                f"Eleven methods on {name}"
-            )
+            caption = reader.page.locator("#methods figcaption:visible")
+            expect(caption).to_have_text(f"Eleven methods on {name}")
         assert not re.search(r"\bNaN\b|\bnan\b|Traceback|[\x02\x03\x1f]", reader.page.inner_text("main"))
     measures = reader.page.evaluate("performance.getEntriesByType('measure').map(entry => entry.name)")
     assert measures == ["dicpf:train", "dicpf:sweep", "dicpf:attack"] * len(LEVELS)

@@ -2,8 +2,11 @@
 
 import json
 from importlib import import_module
+from pkgutil import iter_modules
+from types import ModuleType
 from typing import Any
 
+from dicpf import worker
 from dicpf.builder import results
 from dicpf.datasets import printed
 from dicpf.figures import filter as filter_figure
@@ -23,12 +26,13 @@ LEVELS = {
     "graduate": "Graduate",
     "researcher": "Researcher",
 }
-# Each has a template of that name in sections/, and the jobs `idle` and `run` in dicpf.worker.
-DEMOS = [
-    "train",
-    "sweep",
-    "attack",
-]
+
+
+def demos() -> dict[str, ModuleType]:
+    """Every module of dicpf.worker with an `idle` job is a demo."""
+    names = sorted(found.name for found in iter_modules(worker.__path__))
+    modules = {name: import_module(f"dicpf.worker.{name}") for name in names}
+    return {name: module for name, module in modules.items() if hasattr(module, "idle")}
 
 
 def context(studies: dict[str, Study], opening: str) -> dict[str, Any]:
@@ -45,7 +49,7 @@ def context(studies: dict[str, Study], opening: str) -> dict[str, Any]:
         "filter": view,
         "stop": view["stops"][study.stops.index(OPENING)],
         "strictnesses": [filter_figure.stop_name(stop) for stop in sorted(STRICTER + SWEEP)],
-        "workers": {demo: import_module(f"dicpf.worker.{demo}") for demo in DEMOS},
+        "workers": demos(),
         "idle": _figures("idle", study) | _methods(cited["flag_no_one_error"]),
         "computed": _figures("run", study),
         "on_crime": results.outcome("train.run", studies["crime"]).values,
@@ -60,13 +64,13 @@ def context(studies: dict[str, Study], opening: str) -> dict[str, Any]:
 
 def idle_charts(study: Study) -> bytes:
     """What each demo's `idle` job would send, for Plotly to draw while Python loads."""
-    jobs = [f"{demo}.idle" for demo in DEMOS]
+    jobs = [f"{demo}.idle" for demo in demos()]
     charts = {job: message(results.outcome(job, study))["figures"] for job in jobs}
     return json.dumps(charts, allow_nan=False, separators=(",", ":")).encode()
 
 
 def _figures(job: str, study: Study) -> dict[str, Figure]:
-    updates = [results.outcome(f"{demo}.{job}", study) for demo in DEMOS]
+    updates = [results.outcome(f"{demo}.{job}", study) for demo in demos()]
     return {name: figure for update in updates for name, figure in update.figures.items()}
 
 
