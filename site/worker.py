@@ -1,7 +1,7 @@
 """The script that PyScript runs in its worker: it joins the page's messages to the jobs."""
 
-import importlib
 import json
+import sys
 import traceback
 from typing import Any
 
@@ -10,7 +10,13 @@ from polyscript import xworker
 
 
 def receive(event: Any) -> None:
-    message = event.data
+    try:
+        obey(event.data)
+    except Exception:  # Such as a file too large for memory. The page must not be left waiting.
+        host.post("failed", event.data.id, traceback.format_exc())
+
+
+def obey(message: Any) -> None:
     if message.kind == "start":
         payload = None if message.bytes is None else message.bytes.to_bytes()
         bridge.start(message.id, message.job, json.loads(message.params), payload)
@@ -18,7 +24,7 @@ def receive(event: Any) -> None:
         bridge.cancel(message.id)
     elif message.kind == "install":
         host.unpack(message.bytes)
-        importlib.invalidate_caches()
+        sys.path_importer_cache.clear()  # Python remembers what each folder held.
         host.post("done", message.id)
 
 
