@@ -7,17 +7,14 @@ let pyscript;
 let attempts = 0;
 
 /** PyScript, loaded once. Browsers remember a failed import, so each new attempt has its own address. */
-function loadPyScript(folder) {
+async function loadPyScript(folder) {
+  if (pyscript) return pyscript;
   const attempt = attempts++;
-  return (
-    pyscript ??
-    import(new URL(`pyscript.js${attempt ? `#${attempt}` : ""}`, folder)).then(async (module) => {
-      await customElements.whenDefined("py-script");
-      // Its one hook serves pyscript.fs, which we do not use, and would need 'unsafe-eval'.
-      module.hooks.worker.onBeforeRunAsync.clear();
-      return (pyscript ??= module);
-    })
-  );
+  const module = await import(new URL(`pyscript.js${attempt ? `#${attempt}` : ""}`, folder));
+  await customElements.whenDefined("py-script");
+  // Its one hook serves pyscript.fs, which we do not use, and would need 'unsafe-eval'.
+  module.hooks.worker.onBeforeRunAsync.clear();
+  return (pyscript ??= module);
 }
 
 /** A file as a stream that calls `alive` for each piece. It is asked for at once, and read `after`. */

@@ -32,6 +32,12 @@ PINS = {
     ),
     "axe-core": Pin("npm", "4.14.1", "e6b0ce02b84d892e2e33e403485e7f3d6c29e2be6df65daf44d89ba564139745"),
     "numpy": Pin("pip", "2.6.0", "25d2d483a1f15de63ea4a840f2ba0995bcf6e752a51394d67d3460632022a7fc"),
+    "charset-normalizer": Pin(
+        "pip", "3.5.3", "2e7fbd98443f28a5ed8004f0b058edcc4720a3d344adf007c0b7f1adbff2f59f"
+    ),
+    "python-calamine": Pin(
+        "pip", "0.12.0", "5ecb19e9637f41008c670023bf54615478f03dc78a356f096ed91fca21ddb603"
+    ),
 }
 
 # The pinned Pyodide's Python. pip also accepts pure-Python wheels for it.
