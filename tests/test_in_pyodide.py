@@ -1,5 +1,6 @@
 """The numerical tests, and our archives, on the Python and the slim NumPy that the browser gets."""
 
+import io
 import json
 import os
 import re
@@ -7,10 +8,12 @@ import subprocess
 import sys
 from pathlib import Path
 
+import openpyxl
 import pytest
 
 from dicpf.builder import runtime, vendor
 from dicpf.builder.packing import unarchive, write_files
+from dicpf.files import describe, read
 
 TESTS = Path(__file__).parent
 VARIABLES = ("DICPF_DATA_DIR", "DICPF_REFERENCE_DIR")
@@ -118,3 +121,22 @@ def test_extras_bring_the_modules_that_start_up_lacks(in_pyodide, monkeypatch):
     assert not unarchive(extras).keys() & unarchive(runtime.library_archive()).keys()
     script = "from dicpf.extra import read; print(read(b'2/4'))"
     assert in_pyodide(script, archives=[runtime.package_archive(), extras]) == (0, "1/2\n")
+
+
+def test_the_file_reader_describes_a_file_as_it_does_here(in_pyodide):
+    rows = [["town", "size"], *([town, size] for size, town in enumerate(["Zürich", "Besançon"] * 20))]
+    book, saved = openpyxl.Workbook(), io.BytesIO()
+    for row in rows:
+        book.active.append(row)
+    book.save(saved)
+    text = "\n".join(f"{town};{size}" for town, size in rows).encode("cp1252")
+    given = [(saved.getvalue(), "towns.xlsx"), (text, "towns.csv")]
+    script = f"""
+import json
+from dicpf.files import describe, read
+print(json.dumps([describe(read(*file)) for file in {given}]))
+"""
+    extras = runtime.extras_archive(["charset-normalizer", "python-calamine"], ["files"])
+    status, said = in_pyodide(script, archives=[runtime.package_archive(), extras])
+    assert status == 0, said
+    assert json.loads(said) == json.loads(json.dumps([describe(read(*file)) for file in given]))
