@@ -2,13 +2,16 @@
 
 import html
 import re
+import traceback
 from functools import cache
+from typing import Any
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, TemplateError
 from jinja2.ext import Extension
 from latex2mathml.converter import convert
 from markupsafe import Markup
 
+from dicpf.errors import DicpfError
 from dicpf.figures import words
 from dicpf.paths import TEMPLATES
 
@@ -51,6 +54,18 @@ def environment() -> Environment:
     }
     made.globals["say"] = words.say
     return made
+
+
+def render(name: str, context: dict[str, Any]) -> bytes:
+    """A page. A mistake in a template is reported with its file and line."""
+    try:
+        return squeeze(environment().get_template(name).render(context)).encode()
+    except TemplateError as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        places = [
+            f"{frame.filename}, line {frame.lineno}" for frame in frames if frame.filename.endswith(".html")
+        ]
+        raise DicpfError(f"{(places or [name])[-1]}: {error.message}") from error
 
 
 def squeeze(text: str) -> str:

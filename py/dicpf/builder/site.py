@@ -48,8 +48,7 @@ def render(studies: dict[str, Study], opening: str, *, relearn: bool = False) ->
         "early": early,
         "early_hash": base64.b64encode(hashlib.sha256(early.encode()).digest()).decode(),
     }
-    index = markup.squeeze(markup.environment().get_template("index.html").render(context))
-    return assets.files | {"index.html": index.encode(), ".nojekyll": b""}
+    return assets.files | {"index.html": markup.render("index.html", context), ".nojekyll": b""}
 
 
 def _styles() -> str:
