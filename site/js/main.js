@@ -18,11 +18,18 @@ const ACTIONS = {
   csv: async (button) => (await downloads()).saveTable(button.closest("figure")),
 };
 
-/** Another table opens at its own strictness, with its built-in dictionaries, beside the paper's results for it. */
-function followTable(name) {
-  if (name !== "table") return;
-  for (const other of ["strictness", "rounds"]) settings.set(other, settings.defaults.get(other));
-  showMethods();
+/** Each table keeps its own strictness, and opens with its built-in dictionaries. */
+function followTable() {
+  const strictness = new Map();
+  let table = settings.get("table");
+  settings.subscribe((name) => {
+    if (name !== "table") return;
+    strictness.set(table, settings.get("strictness"));
+    table = settings.get("table");
+    settings.set("strictness", strictness.get(table) ?? settings.defaults.get("strictness"));
+    settings.set("rounds", settings.defaults.get("rounds"));
+    showMethods();
+  });
 }
 
 function showMethods() {
@@ -56,7 +63,7 @@ levels.start();
 link.read();
 python.start();
 link.keepWritten();
-settings.subscribe(followTable);
+followTable();
 showMethods();
 filter.pickExample();
 for (const card of all(".demo[data-job]")) new Demo(card);

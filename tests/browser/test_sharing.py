@@ -1,0 +1,92 @@
+"""Links and downloads."""
+
+import csv
+import io
+import struct
+
+import pytest
+from playwright.sync_api import expect
+
+from dicpf.figures.words import in_plain
+from reader import BUTTONS
+
+# Links in format 1 must keep working in every release. Never edit this one; add another.
+FORMAT_1 = "?v=1&level=undergraduate&table=compas&strictness=0.03&mode=released&seed=7#train"
+
+
+def test_a_kept_link_gives_its_result(reader, in_cpython):
+    reader.open(FORMAT_1).press(BUTTONS["train"])
+    expected = in_cpython("train.run", table="compas", strictness="0.03", mode="released", seed=7)
+    assert reader.finding("train-dots") == in_plain(expected.figures["train-dots"].finding)
+    expect(reader.page.get_by_role("radio", name="Undergraduate", exact=True)).to_be_checked()
+    expect(reader.page.locator("#notice")).to_be_hidden()
+
+
+def test_the_address_follows_the_controls_and_gives_the_same_result_elsewhere(new_reader):
+    sender = new_reader().open()
+    sender.choose("Researcher")
+    sender.pick_table("COMPAS")
+    sender.drag(-4)
+    sender.choose("Released code")
+    sender.press(BUTTONS["train"])
+    sender.page.get_by_role("button", name="Copy link").click()
+    query = sender.page.evaluate("location.search")
+    assert query == "?v=1&level=researcher&table=compas&strictness=0.05&mode=released&seed=0"
+    receiver = new_reader().open(query)
+    receiver.press(BUTTONS["train"])
+    assert receiver.table("train-dots") == sender.table("train-dots")
+
+
+@pytest.mark.parametrize(
+    ("query", "said", "level"),
+    [
+        (
+            "?v=1&level=graduate&seed=-1&strictness=7&table=<b>x",
+            "seed=-1, strictness=7, table=<b>x",
+            "graduate",
+        ),
+        ('?level=school&%E0%A4=%&"]=1#%', "was ignored", "school"),
+        ("?v=9&level=graduate", "format that the page does not know", "general"),
+        ("?v=1&level=school&table=own", "own file", "school"),
+    ],
+)
+def test_a_mangled_link_opens_the_page_and_says_what_it_ignored(reader, query, said, level):
+    reader.open(query, ready=False)
+    expect(reader.page.locator("#notice")).to_contain_text(said)
+    expect(reader.page.locator("html")).to_have_attribute("data-level", level)
+    assert "This is the paper’s setting" in reader.finding("filter-panels")
+
+
+def saved(reader, figure, kind):
+    with reader.page.expect_download() as download:
+        figure.locator(f"[data-action={kind}]").click()
+    return download.value.path().read_bytes()
+
+
+COLOURS = """async (bytes) => {
+    const image = await createImageBitmap(new Blob([new Uint8Array(bytes)]));
+    const context = new OffscreenCanvas(image.width, image.height).getContext("2d");
+    context.drawImage(image, 0, 0);
+    const { data } = context.getImageData(0, 0, image.width, image.height);
+    let coloured = 0;
+    for (let i = 0; i < data.length; i += 4) coloured += Math.abs(data[i] - data[i + 2]) > 40;
+    return coloured;
+}"""
+
+
+def test_every_chart_downloads_as_an_image_and_as_csv(reader):
+    reader.open("?level=researcher")
+    for button in BUTTONS.values():
+        reader.press(button)
+    figures = reader.page.locator("figure:visible", has=reader.page.locator(".chart")).all()
+    assert len(figures) >= 7
+    for figure in figures:
+        name = figure.get_attribute("id")
+        rows = list(csv.reader(io.StringIO(saved(reader, figure, "csv").decode("utf-8-sig"))))
+        assert len(rows) == figure.locator("tr").count(), name
+        image = saved(reader, figure, "image")
+        assert struct.unpack(">I", image[16:20])[0] > 2 * figure.bounding_box()["width"], name
+        if name in ("filter-panels", "train-dots", "methods-crime"):
+            assert reader.page.evaluate(COLOURS, list(image)) > 1000, name
+        if name == "train-dots":
+            assert rows == reader.table(name)
