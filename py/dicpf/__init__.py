@@ -1,1 +1,33 @@
-"""DicPF: fair learning from building blocks, without collecting the private column."""
+"""DicPF: fair learning from building blocks, without collecting the private column.
+
+The Python API loads on first use, because the browser imports this file and has no `dicpf.research`.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from dicpf.errors import DicpfError
+    from dicpf.research.auditing import audit
+    from dicpf.research.record import reproduce
+    from dicpf.research.sources import from_arrays, from_file, from_frame, load
+    from dicpf.research.training import run
+
+__all__ = ["DicpfError", "audit", "from_arrays", "from_file", "from_frame", "load", "reproduce", "run"]
+
+_HOMES = {
+    "DicpfError": "errors",
+    "audit": "research.auditing",
+    "reproduce": "research.record",
+    "run": "research.training",
+} | dict.fromkeys(("from_arrays", "from_file", "from_frame", "load"), "research.sources")
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'dicpf' has no attribute {name!r}")
+    return getattr(import_module(f"dicpf.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

@@ -1,30 +1,52 @@
 """The `dicpf` command."""
 
 import argparse
+import io
+import os
 import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
-from dicpf.cli import site
 from dicpf.errors import DicpfError
 
 
 class Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         """One line, without the usage that argparse would put before it."""
-        self.exit(2, f"{self.prog}: {message} (see {self.prog} --help)\n")
+        self.exit(2, f"{self.prog}: {one_line(message)} (see {self.prog} --help)\n")
+
+
+def one_line(message: object) -> str:
+    return " ".join(str(message).splitlines())
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    parser = Parser(prog="dicpf", description="Fair Without Asking: build the explainer, or run its method.")
-    commands = parser.add_subparsers(title="commands", required=True, metavar="COMMAND")
-    site.add_commands(commands)
-    options = parser.parse_args(arguments)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # users' words may not fit the locale
     try:
-        options.command(options)
+        try:
+            options = _parser().parse_args(arguments)
+            options.command(options)
+        finally:
+            sys.stdout.flush()
     except DicpfError as error:
         print(f"dicpf: {error}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         return 130
+    except BrokenPipeError:
+        # Python flushes once more as it exits, and would complain of the same pipe.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
     return 0
+
+
+def _parser() -> Parser:
+    # Imported here, so that Ctrl+C is quiet while NumPy loads too.
+    from dicpf.cli import method, reproduce, site
+
+    parser = Parser(prog="dicpf", description="Fair Without Asking: build the explainer, or run its method.")
+    commands = parser.add_subparsers(title="commands", required=True, metavar="COMMAND")
+    for module in site, method, reproduce:
+        module.add_commands(commands)
+    return parser

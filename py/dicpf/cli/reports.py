@@ -1,0 +1,125 @@
+"""Results as text for a terminal."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import astuple
+from typing import TYPE_CHECKING, Any
+
+from dicpf.figures.paper import comparable
+from dicpf.research.findings import ABOUT
+from dicpf.table import Table
+
+if TYPE_CHECKING:
+    from dicpf.research.auditing import Audit
+    from dicpf.research.results import Result
+    from dicpf.research.training import Run
+
+LONGEST_TABLE = 30  # rows; a longer one is left to the record
+EDITIONS = {
+    "authors": "Crime (the authors' files)",
+    "crime": "Crime (bundled)",
+    "credit": "Credit",
+    "compas": "COMPAS",
+}
+LEARNERS = {"described": "as described", "released": "released code"}
+
+
+def run(result: "Run", table: Table) -> str:
+    rows = [
+        ["", "gap", "error"],
+        [
+            f"This run, {result.trials} trials",
+            _spread(result.gap, result.gap_deviation),
+            _spread(result.error, result.error_deviation),
+        ],
+        ["Flag no one", _spread(0, 0), _spread(result.flag_no_one_error, result.flag_no_one_deviation)],
+    ]
+    if paper := comparable(table):
+        figures = _spread(paper.gap, paper.gap_deviation), _spread(paper.error, paper.error_deviation)
+        rows.append([f"Paper, Table {paper.table}, rho {paper.rho:g}", *figures])
+    inside, outside = _cell(result.flagged_in_group), _cell(result.flagged_outside)
+    flagged = f"Share flagged: {inside} in the group, {outside} outside it."
+    learner = (
+        f"Learner: {LEARNERS[result.mode]}, penalty {result.penalty:g}, "
+        f"{result.steps:,} steps, seed {result.seed}"
+    )
+    return "\n".join([*_heading(result, table), learner, "", *_aligned(rows), "", flagged, *result.remarks])
+
+
+def audit(result: "Audit", table: Table) -> str:
+    verdicts = {
+        "Pattern attack, knowing the offices' rows": result.knowing_rows,
+        "Pattern attack, from the released blocks": result.from_released,
+        "Genetic attack (the paper's)": result.genetic,
+        "Lazy guess: all on the larger side": result.lazy,
+        "Best single feature": result.one_feature,
+        f"Fit to {result.known_rows_count} known rows": result.known_rows,
+        "Linear fit given the private column": result.linear_fit,
+    }
+    rows = [["", "AUC", "accuracy", "balanced"]]
+    rows += [[name, *map(_cell, astuple(each) if each else [None] * 3)] for name, each in verdicts.items()]
+    closing = f"The best single feature is: {result.one_feature_name}."
+    return "\n".join([*_heading(result, table), "", *_aligned(rows), "", closing, *result.remarks])
+
+
+def record(made: dict[str, Any]) -> str:
+    lines = [f"Seed {made['seed']}; dictionaries {made['dictionaries']}."]
+    for name, entry in made["tables"].items():
+        settings = ", ".join(f"{key} {value:g}" for key, value in entry["settings"].items())
+        lines += ["", f"== {EDITIONS[name]}: {settings}", f"   SHA-256 {entry['data_sha256']}"]
+        for finding, figures in entry["results"].items():
+            lines += ["", f"{finding}: {ABOUT[finding]}", *(f"  {line}" for line in _finding(figures))]
+    return "\n".join(lines)
+
+
+def _finding(figures: dict[str, Any]) -> list[str]:
+    lines = []
+    for key, value in figures.items():
+        if not isinstance(value, dict):
+            lines.append(f"{_words(key)}: {_cell(value)}")
+        elif len(value) > LONGEST_TABLE:
+            lines.append(f"{_words(key)}: {len(value)} rows, in the record")
+        else:
+            columns = list(dict.fromkeys(column for row in value.values() for column in row))
+            rows = [
+                [_words(name), *(_cell(row.get(column)) for column in columns)] for name, row in value.items()
+            ]
+            lines += _aligned([[_words(key).upper(), *map(_words, columns)], *rows])
+    return lines
+
+
+def _heading(result: "Result", table: Table) -> list[str]:
+    words, counts = table.wording, result.blocks_passed
+    group = words.group if result.data == "own" else words.private
+    return [
+        f"{EDITIONS.get(result.data, words.title)}: {result.rows:,} rows, {result.features} features",
+        f"Outcome: {words.outcome}",
+        f"Private column: {group} ({table.group.sum():,} rows in the group)",
+        f"Blocks passed at rho {_threshold(result.rho)}, after {result.rounds:,} rounds: "
+        f"{' + '.join(map(str, counts))} = {sum(counts)} of {result.offices * result.features}",
+    ]
+
+
+def _threshold(rho: float) -> str:
+    return f"{rho:.3g}" if math.isfinite(rho) else "none"
+
+
+def _aligned(rows: Sequence[Sequence[str]]) -> list[str]:
+    first, *others = (max(map(len, column)) for column in zip(*rows, strict=True))
+    return ["   ".join([name.ljust(first), *map(str.rjust, cells, others)]) for name, *cells in rows]
+
+
+def _spread(mean: float | None, deviation: float | None) -> str:
+    return "undefined" if mean is None else f"{mean:.4f} +/- {deviation:.4f}"
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, float):
+        return f"{value:.1e}" if 0 < abs(value) < 0.00005 else f"{value:.4f}"
+    if isinstance(value, list):
+        return ", ".join(map(_cell, value))
+    return "-" if value is None else str(value)
+
+
+def _words(key: str) -> str:
+    return key.replace("_", " ")

@@ -1,0 +1,72 @@
+"""`dicpf reproduce`."""
+
+import argparse
+import json
+import os
+import sys
+from pathlib import Path
+from typing import Any
+
+import dicpf
+from dicpf.datasets.tables import NAMES
+from dicpf.errors import DicpfError
+from dicpf.research.findings import ABOUT
+
+RECORD = Path("dicpf-record.json")
+FINDINGS = "\n".join(f"  {name:10}{about}" for name, about in ABOUT.items())
+EPILOG = f"""findings:
+{FINDINGS}
+
+examples:
+  dicpf reproduce
+  dicpf reproduce --data crime --out record.json
+  dicpf reproduce --data crime --only penalty --stored"""
+
+
+def add_commands(commands: Any) -> None:
+    about = "make the page's numbers again from the raw tables, dictionaries included"
+    parser = commands.add_parser(
+        "reproduce",
+        help=about,
+        description=f"{about.capitalize()}.",
+        epilog=EPILOG,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    add = parser.add_argument
+    add("--data", choices=NAMES, help="one table (default: Crime, Credit and COMPAS)")
+    add("--only", choices=ABOUT, action="extend", nargs="+", metavar="NAME", help="these findings alone")
+    add("--stored", action="store_true", help="use the stored dictionaries, which is far quicker")
+    add("--seed", type=int, default=0, metavar="N", help="default: 0, as on the page")
+    add(
+        "--out", type=Path, metavar="FILE", help=f"the record (default: {RECORD}; none with --only or --json)"
+    )
+    add("--json", action="store_true", help="print the record in place of the tables")
+    parser.set_defaults(command=execute)
+
+
+def execute(options: argparse.Namespace) -> None:
+    from dicpf.cli import reports
+
+    out = options.out or (None if options.only or options.json else RECORD)
+    if out:
+        _check_writable(out)
+    record = dicpf.reproduce(options.data, only=options.only or (), seed=options.seed, stored=options.stored)
+    text = json.dumps(record, indent=2, allow_nan=False)
+    if out:
+        try:
+            out.parent.mkdir(parents=True, exist_ok=True)
+            out.write_bytes(f"{text}\n".encode())
+        except OSError as error:
+            raise DicpfError(f"{out} cannot be written: {error.strerror}.") from error
+    print(text if options.json else reports.record(record), flush=True)
+    if out:
+        print(f"Wrote {out}", file=sys.stderr)
+
+
+def _check_writable(out: Path) -> None:
+    """Asked first, so that minutes of work are not lost to a slip in the path."""
+    if os.path.isdir(out):  # noqa: PTH112 (Path.is_dir can raise)
+        raise DicpfError(f"{out} is a folder. Give --out the name of a file.")
+    nearest = next(path for path in (out, *out.absolute().parents) if os.path.lexists(path))
+    if not os.access(nearest, os.W_OK) or not (nearest == out or nearest.is_dir()):
+        raise DicpfError(f"{out} cannot be written. Choose another place with --out.")

@@ -1,0 +1,41 @@
+"""Everything that the page reports, one function a finding: `(data, seed)` to a dictionary.
+
+A finding's values are single figures, or tables as {row: {column: figure}}. `dicpf reproduce` prints and
+records them, and the page's notes quote them.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+if TYPE_CHECKING:
+    from dicpf.research.sources import Data
+
+Finding: TypeAlias = dict[str, Any]
+
+_BY_MODULE = {
+    "paper": {
+        "table": "sizes and base rates",
+        "blocks": "how many blocks pass, and how many of those never moved",
+        "train": "the learner in both modes, beside the paper",
+        "sweep": "gap and error from a strict test to none",
+        "genetic": "the paper's attack",
+    },
+    "models": {
+        "steps": "the learner with more steps and lighter penalties",
+        "penalty": "the filter and the penalty, apart and together",
+        "access": "linear models, by their access to the private column",
+        "curves": "the same models, from flagging no one to flagging everyone",
+    },
+    "privacy": {
+        "pattern": "the pattern attack, beside guesses that need no blocks",
+        "rows": "how much the attacker's own choice of rows matters",
+        "hidden": "the pattern attack on other columns, and on shuffled ones",
+        "defences": "what noise hides, and what it costs",
+    },
+}
+ABOUT = {name: about for names in _BY_MODULE.values() for name, about in names.items()}
+
+
+def compute(name: str, data: "Data", seed: int = 0) -> Finding:
+    (module,) = (module for module, names in _BY_MODULE.items() if name in names)
+    return getattr(import_module(f"{__name__}.{module}"), name)(data, seed)

@@ -1,0 +1,96 @@
+"""What makes a model fair, and what it costs at each level of access to the private column."""
+
+import numpy as np
+
+from dicpf import access as ridges
+from dicpf import experiments, flags, frontiers, lasso
+from dicpf.arrays import Floats
+from dicpf.frontiers import Curve, Point
+from dicpf.learner import Recipe
+from dicpf.linear import LAB_TRIALS
+from dicpf.measures import score
+from dicpf.research.findings import Finding
+from dicpf.research.findings.paper import spread
+from dicpf.research.progress import watched
+from dicpf.research.sources import Data
+from dicpf.study import Study
+from dicpf.table import TRIALS
+
+MANY_STEPS = 30_000
+TOP_SHARE = 0.1
+SMALL_SHARES = (0.02, 0.04)
+
+
+def steps(data: Data, seed: int) -> Finding:
+    study, models = data.study, {}
+    for weight in 10.0, 1.0:
+        work = experiments.train(study, study.rho(), Recipe(weight, MANY_STEPS), np.random.default_rng(seed))
+        models[f"penalty {weight:g}"] = spread(watched("Training", work).scores)
+    return {"steps": MANY_STEPS, "models": models}
+
+
+def penalty(data: Data, seed: int) -> Finding:
+    """Lasso and ridge, from a light penalty to a heavy one, on the passing blocks and on all of them."""
+    study = data.study
+    found: Finding = {"lasso_trials": LAB_TRIALS, "ridge_trials": TRIALS, "ridge_flags": TOP_SHARE}
+    for side, atoms in ("passing", study.blocks.released(study.rho())), ("all", study.blocks.atoms):
+        lassos = {f"lasso {weight:g}": _lasso(study, atoms, weight) for weight in (0.01, 1.0, study.penalty)}
+        found[side] = lassos | {
+            f"ridge {weight:g}": _ridge(study, atoms, weight)
+            for weight in (ridges.LIGHT_PENALTY, ridges.HEAVY_PENALTY)
+        }
+    return found
+
+
+def _lasso(study: Study, atoms: Floats, weight: float) -> dict[str, float]:
+    table = study.table
+    fit = watched("Lasso", lasso.fit(study.splits, atoms, weight))
+    flagged = watched("Lasso", flags.apply(study.splits, fit.weights, fit.intercepts, flags.by_size))
+    tests = table.tests[: len(flagged)]
+    return _figures(Point(None, score(flagged, table.labels[tests], group=table.group[tests])))
+
+
+def _ridge(study: Study, atoms: Floats, weight: float) -> dict[str, float]:
+    weights = watched("Ridge", ridges.on_blocks(study.splits, atoms, TRIALS, weight))
+    curve = watched("Ridge", frontiers.trace(study.splits, weights, [TOP_SHARE], group=study.table.group))
+    return _figures(curve.points[0])
+
+
+def access(data: Data, seed: int) -> Finding:
+    levels = _levels(data.study, seed, TRIALS)
+    found: Finding = {"trials": TRIALS}
+    for share in SMALL_SHARES:
+        found[f"flagging {share:.0%}"] = {
+            name: _figures(point)
+            for name, curve in levels.items()
+            for point in curve.points
+            if point.share == share
+        }
+    if published := levels["third party"].own_rule:
+        found["flagging as published"] = {"third party": _figures(published)}
+    return found
+
+
+def curves(data: Data, seed: int) -> Finding:
+    return {"trials": LAB_TRIALS} | {
+        name: {f"{point.share:.0%}": _figures(point) for point in curve.points}
+        for name, curve in _levels(data.study, seed, LAB_TRIALS).items()
+    }
+
+
+def _levels(study: Study, seed: int, trials: int) -> dict[str, Curve]:
+    splits, group, rho, rng = study.splits, study.table.group, study.rho(), np.random.default_rng(seed)
+    works = {
+        "no access": frontiers.no_access(splits, group=group, trials=trials),
+        "passing blocks": frontiers.passing_blocks(
+            splits, study.blocks.released(rho), group=group, trials=trials
+        ),
+        "third party": frontiers.third_party(splits, rho, rng, group=group, trials=trials),
+        "constraint": frontiers.constrained(splits, group=group, trials=trials),
+        "cut per group": frontiers.group_cuts(splits, group=group, trials=trials),
+    }
+    return {name: watched(name.capitalize(), work) for name, work in works.items()}
+
+
+def _figures(point: Point) -> dict[str, float]:
+    return spread(point.scores) | {"flagged": float(point.scores.flagged_shares.mean())}

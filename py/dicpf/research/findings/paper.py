@@ -1,0 +1,114 @@
+"""The paper's own experiments, at the settings that the page opens with."""
+
+from collections import deque
+
+import numpy as np
+
+from dicpf import experiments
+from dicpf.dictionary import watch
+from dicpf.figures.attack import yardsticks
+from dicpf.figures.filter import stop_name
+from dicpf.figures.paper import PRIVACY_LOSS, comparable, family, printed
+from dicpf.learner import MODES, Recipe
+from dicpf.measures import Scores, summarise
+from dicpf.research.findings import Finding
+from dicpf.research.progress import watched
+from dicpf.research.sources import Data
+from dicpf.study import SWEEP, Study
+
+SAME_ATOM = 1e-9  # no entry of an atom that never moved differs from its start by more
+
+
+def spread(scores: Scores) -> dict[str, float]:
+    gap, error = summarise(scores.gaps), summarise(scores.errors)
+    return {"gap": gap.mean, "gap_sd": gap.deviation, "error": error.mean, "error_sd": error.deviation}
+
+
+def table(data: Data, seed: int) -> Finding:
+    labels, group = data.table.labels, data.table.group
+    sides = {"in the group": labels[group], "outside it": labels[~group], "all": labels}
+    return {
+        "features": data.table.features.shape[1],
+        "training_rows": data.table.train_rows,
+        "rows_per_office": data.table.office_rows.shape[1],
+        "base_rates": {
+            name: {"rows": len(side), "with_label": int(side.sum()), "rate": float(side.mean())}
+            for name, side in sides.items()
+        },
+    }
+
+
+def blocks(data: Data, seed: int) -> Finding:
+    study, paper = data.study, printed(data.table)
+    starts = np.array([next(watch(data.table.features[rows])).dictionary for rows in data.table.office_rows])
+    unmoved = (np.abs(np.abs(starts) - np.abs(study.dictionaries)).max(axis=1) < SAME_ATOM).ravel()
+    passing = study.blocks.passing(study.rho())
+    counts = {stop: study.blocks.counts(study.rho(stop)) for stop in study.stops}
+    return {
+        "blocks": len(passing),
+        "passed": int(passing.sum()),
+        "passed_and_never_moved": int((passing & unmoved).sum()),
+        "passed_before_learning": Study(data.table, starts).blocks.counts(study.rho()),
+        "passed_at_the_papers_rho": sum(study.blocks.counts(paper.rho)) if paper else None,
+        "strictness": {
+            stop_name(stop): {"rho": study.rho(stop), "by_office": count, "passed": sum(count)}
+            for stop, count in counts.items()
+        },
+    }
+
+
+def train(data: Data, seed: int) -> Finding:
+    """The released script stops at the first trial in which a group has no flagged row. We run them all."""
+    study, paper, models = data.study, printed(data.table), {}
+    if paper:
+        name = f"paper, Table {paper.table}{'' if comparable(data.table) else ' (other records)'}"
+        figures = paper.gap, paper.gap_deviation, paper.error, paper.error_deviation
+        models[name] = dict(zip(("gap", "gap_sd", "error", "error_sd"), figures, strict=True))
+    for mode in MODES:
+        work = experiments.train(
+            study, study.rho(), Recipe(study.penalty, mode=mode), np.random.default_rng(seed)
+        )
+        scores = watched("Training", work).scores
+        models[mode] = spread(scores) | {
+            "flagging_no_one": scores.silent,
+            "a_group_unflagged": int((scores.flagged == 0).any(axis=1).sum()),
+        }
+    lazy = summarise(scores.flag_no_one_errors)
+    models["flag no one"] = {"gap": 0.0, "gap_sd": 0.0, "error": lazy.mean, "error_sd": lazy.deviation}
+    return {"trials": len(scores.counts), "models": models}
+
+
+def sweep(data: Data, seed: int) -> Finding:
+    study = data.study
+    found: Finding = {"trials": experiments.SWEEP_TRIALS}
+    for mode in MODES:
+        sweeping = experiments.sweep(study, Recipe(study.penalty, mode=mode), np.random.default_rng(seed))
+        (swept,) = deque(sweeping, maxlen=1)
+        found[mode] = {
+            stop_name(stop): {"blocks": sum(study.blocks.counts(study.rho(stop)))}
+            | spread(swept.scores[stop])
+            for stop in SWEEP
+            if stop in swept.scores
+        }
+    return found
+
+
+def genetic(data: Data, seed: int) -> Finding:
+    study, known = data.study, yardsticks(data.table)
+    work = experiments.attack(study, study.rho(), Recipe(study.penalty), np.random.default_rng(seed))
+    attacked = watched("Attacking", work)
+    return {
+        "accuracy": summarise(np.array(attacked.accuracies)).mean,
+        "paper_reports_under": None if family(data.table) == "compas" else PRIVACY_LOSS,
+        "lazy_guess": known.lazy,
+        "one_feature_guess": known.one_feature,
+        "one_feature": known.feature_name,
+        "runs": {
+            str(number): {
+                "accuracy": accuracy,
+                "from_generation": run.generation,
+                "last_population": run.sizes[-1],
+            }
+            for number, (run, accuracy) in enumerate(zip(attacked.runs, attacked.accuracies, strict=True), 1)
+        },
+    }

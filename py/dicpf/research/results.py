@@ -1,0 +1,57 @@
+"""What every result says of how it was made, and how results become JSON."""
+
+import math
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import numpy as np
+
+from dicpf.learner import Mode
+from dicpf.research.settings import Settings
+from dicpf.research.sources import Data
+
+
+@dataclass(frozen=True)
+class Result:
+    data: str  # "authors", "crime", "credit", "compas" or "own"
+    rows: int
+    features: int
+    offices: int
+    rounds: int
+    rho: float  # infinite for no test
+    penalty: float
+    steps: int
+    mode: Mode
+    seed: int
+    blocks_passed: tuple[int, ...]  # by office
+    notes: tuple[str, ...]  # on how the table was read
+    remarks: tuple[str, ...]  # on what the numbers do not say for themselves
+
+    def to_dict(self) -> dict[str, Any]:
+        """Ready for JSON."""
+        return plain(asdict(self))
+
+
+def provenance(data: Data, settings: Settings) -> dict[str, Any]:
+    """The fields of `Result`, but for the remarks."""
+    rows, features = data.table.features.shape
+    return asdict(settings) | {
+        "data": data.table.name,
+        "rows": rows,
+        "features": features,
+        "offices": len(data.table.office_rows),
+        "rounds": data.rounds,
+        "blocks_passed": tuple(data.study.blocks.counts(settings.rho)),
+        "notes": data.notes,
+    }
+
+
+def plain(value: Any) -> Any:
+    """Only JSON's own types. An undefined figure, or an infinite threshold, becomes None."""
+    if isinstance(value, np.ndarray | np.generic):
+        return plain(value.tolist())
+    if isinstance(value, dict):
+        return {key: plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [plain(item) for item in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value

@@ -1,0 +1,140 @@
+"""The four ways to open a table: by name, from a file, from a data frame, or from arrays."""
+
+import logging
+import os
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from dicpf.arrays import Floats, Ints
+from dicpf.datasets import dictionaries, tables
+from dicpf.dictionary import learn_offices
+from dicpf.errors import DicpfError
+from dicpf.research.progress import bar
+from dicpf.research.settings import MOST_ROUNDS, check_whole
+from dicpf.study import Study
+from dicpf.table import Table, share_out
+
+if TYPE_CHECKING:
+    from dicpf.files import Sheet
+
+READING = ("sheet", "header_row", "decimal", "dates", "encoding")
+
+
+@dataclass(frozen=True, eq=False)
+class Data:
+    """A table, and its dictionaries once something needs them. Use one for many runs: they are kept."""
+
+    table: Table
+    rounds: int
+    notes: tuple[str, ...] = ()  # what the reader left out, filled in or assumed
+    relearn: bool = False  # take no dictionary from a file
+
+    @cached_property
+    def study(self) -> Study:
+        return Study(self.table, self.learn(self.table.office_rows, "The offices' dictionaries"))
+
+    @cached_property
+    def stand_ins(self) -> Floats:
+        """The dictionaries of an attacker who does not know the offices' rows."""
+        return self.learn(dictionaries.stand_in_rows(self.table), "The attacker's dictionaries")
+
+    def learn(self, office_rows: Ints, title: str) -> Floats:
+        """As on the page, built-in dictionaries have the authors' signs, and all others portable ones."""
+        table = self.table
+        built_in = table.name != "own" and self.rounds == dictionaries.default_rounds(table)
+        stored = dictionaries.STORED / dictionaries.file_name(table.features, office_rows, self.rounds)
+        if built_in and not self.relearn and stored.is_file():
+            return dictionaries.read(stored)
+        with bar(title) as show:
+            return learn_offices(
+                table.features,
+                office_rows,
+                self.rounds,
+                lambda done, total: show(done / total),
+                portable=not built_in,
+            )
+
+
+def load(name: str | None = None, *, offices: int | None = None, rounds: int | None = None) -> Data:
+    """One of authors, crime, credit or compas. By default the authors' files if they can be had, or crime."""
+    table = tables.load(name)
+    if offices is not None and offices != len(table.office_rows):
+        table = _shared_among(table, offices)
+    fell_back = name is None and table.name != "authors"
+    notes = ("The authors' files cannot be had, so this is the bundled Crime table.",) * fell_back
+    return _opened(table, rounds, notes)
+
+
+def from_file(
+    path: str | os.PathLike[str], *, label: str, group: str, rounds: int | None = None, **options: Any
+) -> Data:
+    """A CSV, TSV or xlsx file. `options` are those of `dicpf.files.read` and `dicpf.files.Choices`."""
+    from dicpf.files import read
+
+    reading = {name: options.pop(name) for name in READING if name in options}
+    return _prepared(read(_contents(Path(path)), Path(path).name, **reading), label, group, rounds, options)
+
+
+def from_frame(frame: Any, *, label: str, group: str, rounds: int | None = None, **options: Any) -> Data:
+    """A data frame, a structured array, or a mapping from names to columns. Options as for `from_file`."""
+    from dicpf.files import from_columns
+
+    reading = {name: options.pop(name) for name in ("decimal", "dates") if name in options}
+    return _prepared(from_columns(frame, **reading), label, group, rounds, options)
+
+
+def from_arrays(features: Any, labels: Any, *, group: Any, rounds: int | None = None, **options: Any) -> Data:
+    """`features` is rows × features. In `labels` and `group`, 1 or True means yes, or in the group."""
+    columns = {"feature": features, "the label": labels, "the private column": group}
+    return from_frame(columns, label="the label", group="the private column", rounds=rounds, **options)
+
+
+def _contents(path: Path) -> bytes:
+    """Never more than the limit, whatever the file says of its size: it may be a pipe."""
+    from dicpf.files.limits import MAX_BYTES
+
+    if path.is_dir():
+        raise DicpfError(f"{path} is a folder. Name a CSV, TSV or xlsx file.")
+    try:
+        with path.open("rb") as file:
+            return file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise DicpfError(f"{path} cannot be read: {error.strerror}.") from error
+
+
+def _prepared(sheet: "Sheet", label: str, group: str, rounds: int | None, choices: dict[str, Any]) -> Data:
+    from dicpf.files import Choices, prepare
+
+    prepared = prepare(sheet, Choices(label, group, **choices))
+    return _opened(prepared.table, rounds, tuple(note.text for note in prepared.notes))
+
+
+def _opened(table: Table, rounds: int | None, notes: tuple[str, ...]) -> Data:
+    if rounds is not None:
+        check_whole("number of rounds", rounds, 0, MOST_ROUNDS)
+    for note in notes:
+        logging.getLogger("dicpf").warning("%s", note)
+    return Data(table, dictionaries.default_rounds(table) if rounds is None else int(rounds), notes)
+
+
+def _shared_among(table: Table, offices: int) -> Table:
+    from dicpf.files.limits import OFFICES
+
+    check_whole("number of offices", offices, OFFICES[0], OFFICES[-1])
+    if table.name == "authors":
+        raise DicpfError(
+            "The authors' files fix which rows their three offices hold. "
+            "For another number of offices, use the bundled table called crime."
+        )
+    shared = share_out(
+        table.name,
+        table.features,
+        table.labels,
+        group=table.group,
+        columns=table.columns,
+        wording=table.wording,
+        offices=offices,
+    )
+    return replace(table, office_rows=shared.office_rows)

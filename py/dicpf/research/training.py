@@ -1,0 +1,80 @@
+"""`run`: what the page's "Train the modeler" does."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from dicpf.experiments import train
+from dicpf.learner import STEPS, Mode
+from dicpf.measures import Scores, summarise
+from dicpf.research.progress import watched
+from dicpf.research.results import Result, plain, provenance
+from dicpf.research.settings import check, fill_in
+from dicpf.research.sources import Data
+
+
+@dataclass(frozen=True)
+class Run(Result):
+    """Means and sample deviations over the trials, as fractions. What no trial defines is None."""
+
+    trials: int
+    gap: float | None
+    gap_deviation: float | None
+    error: float
+    error_deviation: float
+    flag_no_one_error: float
+    flag_no_one_deviation: float
+    flagged_in_group: float | None
+    flagged_outside: float | None
+    models_flagging_no_one: int
+    undefined_gaps: int  # trials in which a group had no test row; the mean skips them
+
+
+def run(
+    data: Data,
+    *,
+    rho: float | None = None,
+    penalty: float | None = None,
+    steps: int = STEPS,
+    mode: Mode = "described",
+    seed: int = 0,
+) -> Run:
+    """Test the blocks, then train and score a model in each of 50 trials. `rho=math.inf` passes every block.
+
+    Raises `DicpfError` when no block passes.
+    """
+    check(rho, penalty, steps, mode, seed)
+    settings = fill_in(data.study, rho, penalty, steps, mode, seed)
+    scores = watched("Training", train(data.study, settings.rho, settings.recipe, settings.rng())).scores
+    return Run(**provenance(data, settings), remarks=_remarks(scores), **measured(scores))
+
+
+def measured(scores: Scores) -> dict[str, Any]:
+    """The fields that `Run` adds to `Result`."""
+    gap, error, lazy = map(summarise, (scores.gaps, scores.errors, scores.flag_no_one_errors))
+    outside, inside = (summarise(rates).mean for rates in scores.flagged_rates.T)
+    figures = {
+        "trials": len(scores.counts),
+        "gap": gap.mean,
+        "gap_deviation": gap.deviation,
+        "error": error.mean,
+        "error_deviation": error.deviation,
+        "flag_no_one_error": lazy.mean,
+        "flag_no_one_deviation": lazy.deviation,
+        "flagged_in_group": inside,
+        "flagged_outside": outside,
+        "models_flagging_no_one": scores.silent,
+        "undefined_gaps": gap.undefined,
+    }
+    return plain(figures)
+
+
+def _remarks(scores: Scores) -> tuple[str, ...]:
+    trials, undefined = len(scores.counts), summarise(scores.gaps).undefined
+    remarks = []
+    if scores.silent:
+        remarks.append(f"In {scores.silent} of the {trials} trials the model flags no one, so its gap is 0.")
+    if scores.errors.mean() >= scores.flag_no_one_errors.mean():
+        remarks.append("The mean error is no lower than that of flagging no one.")
+    if undefined:
+        remarks.append(f"In {undefined} of the {trials} trials a group has no test row, so there is no gap.")
+    return tuple(remarks)
