@@ -5,7 +5,7 @@ import hashlib
 import re
 from pathlib import Path
 
-from dicpf.builder import markup, page
+from dicpf.builder import markup, notes, page
 from dicpf.builder.assets import Assets, gather
 from dicpf.builder.publish import publish
 from dicpf.datasets import dictionaries, tables
@@ -42,6 +42,7 @@ def render(studies: dict[str, Study], opening: str, *, relearn: bool = False) ->
     early = markup.squeeze((SITE / "early.js").read_text(encoding="utf-8"))
     context = page.context(studies, opening) | {
         "manifest": gather(assets, studies, opening, relearn=relearn),
+        "notes": notes.context(studies["crime"]),
         "modules": sorted({path.name for path in SITE.glob("js/*.js")} - {"download.js"}),
         "icon": assets.add("icon.svg", (SITE / "icon.svg").read_bytes()),
         "styles": _styles(),

@@ -117,7 +117,7 @@ def _cell(value: object) -> str:
     if isinstance(value, float):
         return f"{value:.1e}" if 0 < abs(value) < 0.00005 else f"{value:.4f}"
     if isinstance(value, list):
-        return ", ".join(map(_cell, value))
+        return ", ".join(map(_cell, value)) or "none"
     return "-" if value is None else str(value)
 
 

@@ -44,9 +44,8 @@ class Data:
         """As on the page, built-in dictionaries have the authors' signs, and all others portable ones."""
         table = self.table
         built_in = table.name != "own" and self.rounds == dictionaries.default_rounds(table)
-        stored = dictionaries.STORED / dictionaries.file_name(table.features, office_rows, self.rounds)
-        if built_in and not self.relearn and stored.is_file():
-            return dictionaries.read(stored)
+        if built_in and not self.relearn:
+            return dictionaries.obtain(table.features, office_rows, self.rounds)
         with bar(title) as show:
             return learn_offices(
                 table.features,

@@ -16,6 +16,7 @@ _BY_MODULE = {
     "paper": {
         "table": "sizes and base rates",
         "blocks": "how many blocks pass, and how many of those never moved",
+        "learning": "one office's error and passing blocks, round by round",
         "train": "the learner in both modes, beside the paper",
         "sweep": "gap and error from a strict test to none",
         "genetic": "the paper's attack",

@@ -5,6 +5,7 @@ import numpy as np
 from dicpf import access as ridges
 from dicpf import experiments, flags, frontiers, lasso
 from dicpf.arrays import Floats
+from dicpf.figures.paper import Printed, comparable
 from dicpf.frontiers import Curve, Point
 from dicpf.learner import Recipe
 from dicpf.linear import LAB_TRIALS
@@ -57,18 +58,42 @@ def _ridge(study: Study, atoms: Floats, weight: float) -> dict[str, float]:
 
 
 def access(data: Data, seed: int) -> Finding:
-    levels = _levels(data.study, seed, TRIALS)
-    found: Finding = {"trials": TRIALS}
-    for share in SMALL_SHARES:
-        found[f"flagging {share:.0%}"] = {
+    levels, paper = _levels(data.study, seed, TRIALS), comparable(data.table)
+    tables = {
+        f"flagging {share:.0%}": {
             name: _figures(point)
             for name, curve in levels.items()
             for point in curve.points
             if point.share == share
         }
+        for share in SMALL_SHARES
+    }
     if published := levels["third party"].own_rule:
-        found["flagging as published"] = {"third party": _figures(published)}
-    return found
+        tables["flagging as published"] = {"third party": _figures(published)}
+    return {"trials": TRIALS} | tables | (_beside(paper, levels) if paper else {})
+
+
+def _beside(paper: Printed, levels: dict[str, Curve]) -> Finding:
+    """The levels that, flagging any share, do as well as the paper's gap and error at once."""
+
+    def reaching(error: float) -> list[str]:
+        return [
+            name
+            for name, curve in levels.items()
+            if any(
+                point.share and point.gap.mean <= paper.gap and point.error.mean <= error
+                for point in curve.points
+            )
+        ]
+
+    standard_error = paper.error_deviation / TRIALS**0.5
+    return {
+        "paper_gap": paper.gap,
+        "paper_error": paper.error,
+        "paper_standard_error": standard_error,
+        "as_good_on_both": reaching(paper.error),
+        "within_that_standard_error": reaching(paper.error + standard_error),
+    }
 
 
 def curves(data: Data, seed: int) -> Finding:

@@ -1,10 +1,12 @@
 """The paper's own experiments, at the settings that the page opens with."""
 
 from collections import deque
+from itertools import islice
 
 import numpy as np
 
 from dicpf import experiments
+from dicpf.blocks import covariances
 from dicpf.dictionary import watch
 from dicpf.figures.attack import yardsticks
 from dicpf.figures.filter import stop_name
@@ -14,8 +16,10 @@ from dicpf.measures import Scores, summarise
 from dicpf.research.findings import Finding
 from dicpf.research.progress import watched
 from dicpf.research.sources import Data
-from dicpf.study import SWEEP, Study
+from dicpf.study import SWEEP
+from dicpf.work import Work
 
+MILESTONES = (0, 1, 10, 100, 1000)
 SAME_ATOM = 1e-9  # no entry of an atom that never moved differs from its start by more
 
 
@@ -48,13 +52,33 @@ def blocks(data: Data, seed: int) -> Finding:
         "blocks": len(passing),
         "passed": int(passing.sum()),
         "passed_and_never_moved": int((passing & unmoved).sum()),
-        "passed_before_learning": Study(data.table, starts).blocks.counts(study.rho()),
         "passed_at_the_papers_rho": sum(study.blocks.counts(paper.rho)) if paper else None,
         "strictness": {
             stop_name(stop): {"rho": study.rho(stop), "by_office": count, "passed": sum(count)}
             for stop, count in counts.items()
         },
     }
+
+
+def learning(data: Data, seed: int) -> Finding:
+    """The first office's learning. The error is ‖X − C Dᵀ‖ as a share of ‖X‖."""
+    return {"round": watched("Watching an office learn", _milestones(data))}
+
+
+def _milestones(data: Data) -> Work[Finding]:
+    held, found = data.table.office_rows[0], {}
+    rows, group = data.table.features[held], data.table.group[held]
+    for latest in islice(watch(rows), data.rounds + 1):
+        if latest.number in MILESTONES:
+            passing = np.abs(covariances(rows, latest.dictionary.T, group=group)) <= data.study.rho()
+            found[str(latest.number)] = {
+                "error": latest.error / float(np.linalg.norm(rows)),
+                "passing": int(passing.sum()),
+                "never_moved": int((~latest.moved).sum()),
+                "both": int((passing & ~latest.moved).sum()),
+            }
+        yield latest.number / (data.rounds + 1)
+    return found
 
 
 def train(data: Data, seed: int) -> Finding:

@@ -8,7 +8,6 @@ from dicpf import audits, guesses
 from dicpf.arrays import Bools, Floats
 from dicpf.experiments import SWEEP_TRIALS
 from dicpf.learner import Recipe
-from dicpf.measures import summarise
 from dicpf.research.auditing import audit
 from dicpf.research.findings import Finding
 from dicpf.research.progress import watched
@@ -18,7 +17,12 @@ from dicpf.work import Work, part
 
 GUESSERS = ("knowing_rows", "from_released", "genetic", "lazy", "one_feature", "known_rows", "linear_fit")
 SHUFFLES = 20
-OTHER_CHOICES = (6, 9, 12)  # each takes three shuffles from this one on, counted from 0
+FIRST_SHUFFLES = (
+    3,
+    6,
+    9,
+    12,
+)  # an attacker takes three from there on, counted from 0; the page's comes first
 
 
 def pattern(data: Data, seed: int) -> Finding:
@@ -34,43 +38,51 @@ def rows(data: Data, seed: int) -> Finding:
     """The attacker who sees only the released blocks, learning its stand-ins on other rows each time."""
     study, whitening = data.study, whiten(data.table.features)
     held, choices = data.table.office_rows.shape[1], {}
-    for first in 3, *OTHER_CHOICES:
+    for first in FIRST_SHUFFLES:
         name, chosen = f"{first + 1} to {first + 3}", data.table.shuffles[first : first + 3, :held]
-        stand_ins = data.learn(chosen, f"Dictionaries on shuffles {name}") if first != 3 else data.stand_ins
-        ranked = audits.attack_from_released(
-            study, whitening, stand_ins, study.rho(), np.random.default_rng(seed)
-        )
-        if ranked:
-            choices[name] = asdict(ranked.verdict)
+        stand_ins = data.learn(chosen, f"Dictionaries on shuffles {name}") if choices else data.stand_ins
+        _, rng = _attackers_draws(seed)
+        ranked = audits.attack_from_released(study, whitening, stand_ins, study.rho(), rng)
+        choices[name] = asdict(ranked.verdict) if ranked else {}
     return {"shuffles": choices}
 
 
 def hidden(data: Data, seed: int) -> Finding:
-    """The offices hide the top rows of each feature in turn, which stays public; then a shuffled column."""
-    table, rng = data.table, np.random.default_rng(seed)
-    tops = {
-        name: guesses.top_share(feature)
-        for name, feature in zip(table.columns, table.features.T, strict=True)
-        if np.ptp(feature)
-    }
-    shuffles = [guesses.shuffled(rng, group=table.group) for _ in range(SHUFFLES)]
-    aucs = watched("Hiding other columns", _attack_each(data, [*tops.values(), *shuffles], rng))
+    """The offices hide the top rows of each feature in turn, which stays public; then shuffled columns.
+
+    Each shuffle has a seed of its own, counting from `seed`, as when the page's Seed is stepped.
+    """
+    table = data.table
+    varied = np.flatnonzero(np.ptp(table.features, axis=0))
+    cases = [(guesses.top_share(table.features[:, column]), seed) for column in varied]
+    for each in range(seed, seed + SHUFFLES):
+        cases.append((guesses.shuffled(np.random.default_rng(each), group=table.group), each))
+    aucs = watched("Hiding other columns", _attack_each(data, cases))
+    tops, shuffles = np.split(aucs, [len(varied)])
     return {
         "hidden_share": guesses.HIDDEN_SHARE,
-        "auc": {"features": _range(aucs[: len(tops)]), "shuffled": _range(aucs[len(tops) :])},
-        "by_feature": {name: {"auc": auc} for name, auc in zip(tops, aucs.tolist(), strict=False)},
+        "auc": {"features": _range(tops), "shuffled": _range(shuffles)},
+        "by_feature": {table.columns[column]: {"auc": auc} for column, auc in zip(varied, tops, strict=True)},
     }
 
 
-def _attack_each(data: Data, groups: list[Bools], rng: np.random.Generator) -> Work[Floats]:
-    study, whitening, aucs = data.study, whiten(data.table.features), np.full(len(groups), np.nan)
-    for index, group in enumerate(groups):
-        if ranked := audits.attack_knowing_rows(
-            audits.hiding(study, group=group), whitening, study.rho(), rng
-        ):
+def _attack_each(data: Data, cases: list[tuple[Bools, int]]) -> Work[Floats]:
+    study, whitening, aucs = data.study, whiten(data.table.features), np.full(len(cases), np.nan)
+    for index, (group, seed) in enumerate(cases):
+        hiding, (rng, _) = audits.hiding(study, group=group), _attackers_draws(seed)
+        if ranked := audits.attack_knowing_rows(hiding, whitening, study.rho(), rng):
             aucs[index] = ranked.verdict.auc
-        yield (index + 1) / len(groups)
+        yield (index + 1) / len(cases)
     return aucs
+
+
+def _attackers_draws(seed: int) -> list[np.random.Generator]:
+    """The generators that `audits.audit` gives its two pattern attackers."""
+    return np.random.default_rng(seed).spawn(2)
+
+
+def _median(values: Floats) -> float:
+    return _range(values)["median"]
 
 
 def _range(aucs: Floats) -> dict[str, float]:
@@ -91,7 +103,7 @@ def defences(data: Data, seed: int) -> Finding:
 
 
 def _defend_each(data: Data, seed: int) -> Work[Finding]:
-    """Both attackers meet the same draws of the noise."""
+    """Medians over the draws of the noise. Both attackers meet the same draws."""
     study, whitening, found = data.study, whiten(data.table.features), {}
     every = audits.NO_DEFENCE, *audits.FLIPS, *audits.RESPONSES
     for index, defence in enumerate(every):
@@ -102,10 +114,10 @@ def _defend_each(data: Data, seed: int) -> Work[Finding]:
         ignoring = audits.defend(*shared, np.random.default_rng(seed), trials=1, knows_noise=False)
         unaware = yield from part(ignoring, 2 * index + 1, 2 * len(every))
         found[f"{defence.kind} {defence.level:g}" if defence.level else "none"] = {
-            "auc_ignoring_noise": _range(unaware.aucs)["median"],
-            "auc": _range(aware.aucs)["median"],
-            "gap": summarise(aware.gaps).mean,
-            "error": summarise(aware.errors).mean,
-            "flagged": summarise(aware.flagged_shares).mean,
+            "auc_ignoring_noise": _median(unaware.aucs),
+            "auc": _median(aware.aucs),
+            "gap": _median(aware.gaps),
+            "error": _median(aware.errors),
+            "flagged": _median(aware.flagged_shares),
         }
     return found

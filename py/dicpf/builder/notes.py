@@ -1,0 +1,50 @@
+"""What the researcher notes quote: the findings of `dicpf reproduce`, on the Crime table."""
+
+import json
+from functools import partial
+from typing import Any
+
+from dicpf.builder.results import remembered
+from dicpf.datasets import dictionaries
+from dicpf.figures.train import verdict
+from dicpf.paths import DATA
+from dicpf.research import findings
+from dicpf.research.findings import Finding
+from dicpf.research.sources import Data
+from dicpf.study import Study
+
+QUOTED = ("blocks", "train", "genetic", "steps", "penalty", "access", "pattern", "hidden", "defences")
+# Where the notes' words change.
+SMALL_GAP = 0.05
+TELLING_AUC = 0.8
+
+
+def context(study: Study) -> dict[str, Any]:
+    data = Data(study.table, dictionaries.default_rounds(study.table))
+    found = {
+        name: remembered(f"finding.{name}", study, partial(findings.compute, name, data)) for name in QUOTED
+    }
+    return found | {
+        "table": study.table.name,
+        "heavy": f"lasso {study.penalty:g}",
+        "holds": conclusions(found, f"lasso {study.penalty:g}"),
+        "scripts": json.loads((DATA / "released_scripts.json").read_text(encoding="utf-8")),
+    }
+
+
+def conclusions(found: dict[str, Finding], heavy: str) -> dict[str, bool]:
+    """Whether the figures bear out each claim. `heavy` names the lasso at the paper's penalty."""
+    paper, *ours, _ = found["train"]["models"].values()
+    filtered, unfiltered = found["penalty"]["passing"], found["penalty"]["all"]
+    alone = min(filtered["lasso 0.01"]["gap"], unfiltered[heavy]["gap"])
+    plain, *noisy = found["defences"]["defences"].values()
+    flips = [row for name, row in found["defences"]["defences"].items() if name.startswith("flip")]
+    return {
+        "reproduces": any(
+            all(verdict(row[key], paper[key]) == "same" for key in ("gap", "error")) for row in ours
+        ),
+        "takes_both": filtered[heavy]["gap"] < SMALL_GAP < alone,
+        "leaks": found["pattern"]["guessers"]["knowing_rows"]["auc"] > TELLING_AUC,
+        "flips_cost": all(row["gap"] > plain["gap"] + SMALL_GAP for row in flips),
+        "ignoring_flatters": any(row["auc_ignoring_noise"] < TELLING_AUC < row["auc"] for row in noisy),
+    }
