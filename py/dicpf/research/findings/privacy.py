@@ -37,7 +37,8 @@ def pattern(data: Data, seed: int) -> Finding:
 def rows(data: Data, seed: int) -> Finding:
     """The attacker who sees only the released blocks, learning its stand-ins on other rows each time."""
     study, whitening = data.study, whiten(data.table.features)
-    held, choices = data.table.office_rows.shape[1], {}
+    held = data.table.office_rows.shape[1]
+    choices: Finding = {}
     for first in FIRST_SHUFFLES:
         name, chosen = f"{first + 1} to {first + 3}", data.table.shuffles[first : first + 3, :held]
         stand_ins = data.learn(chosen, f"Dictionaries on shuffles {name}") if choices else data.stand_ins
