@@ -11,6 +11,8 @@ from dicpf.table import Table
 
 T = TypeVar("T")
 BUILT_IN = 0
+LEARNED_SETS = 3
+NOT_OPEN = "That table is not open any more. Pick it again."
 
 
 @dataclass
@@ -29,10 +31,22 @@ class Session:
         self.dictionaries = {key: value for key, value in self.dictionaries.items() if key[0] != name}
         self.dictionaries[name, BUILT_IN] = dictionaries
 
+    def table(self, name: str) -> Table:
+        if name not in self.tables:
+            raise DicpfError(NOT_OPEN)
+        return self.tables[name]
+
+    def keep(self, name: str, rounds: int, dictionaries: Floats) -> None:
+        """Keep dictionaries that the reader has learned. Only the latest few sets stay."""
+        self.dictionaries[name, rounds] = dictionaries
+        learned = [key for key in self.dictionaries if key[1] != BUILT_IN]
+        for key in learned[:-LEARNED_SETS]:
+            del self.dictionaries[key]
+
     def study(self, name: str, rounds: int) -> Study:
         """A study holds tens of megabytes of sums, so only the latest is kept."""
         if (name, rounds) not in self.dictionaries:
-            raise DicpfError("That table is not open any more. Pick it again.")
+            raise DicpfError(NOT_OPEN)
         dictionaries = self.dictionaries[name, rounds]
         if self._study is None or self._study.dictionaries is not dictionaries:
             self._study, self._derived = Study(self.tables[name], dictionaries), {}

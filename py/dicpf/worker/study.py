@@ -5,13 +5,15 @@ from collections.abc import Iterator
 from dicpf.figures import filter as filter_figure
 from dicpf.figures.facts import facts
 from dicpf.packing import unpack
-from dicpf.worker.protocol import Request, Update
+from dicpf.worker.learning import learn_chosen
+from dicpf.worker.protocol import Request, Update, watch
 
 
 def load(request: Request) -> Iterator[Update]:
     """The payload, sent only the first time, is the packed table."""
     if request.payload is not None:
         request.session.add(request.table_name, *unpack(request.payload))
+    yield from watch(learn_chosen(request))
     study = request.study
     view = filter_figure.view(study) | {"contents": filter_figure.contents(study)}
     yield Update(values={"facts": facts(study), "filter": view})

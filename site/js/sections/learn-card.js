@@ -1,0 +1,92 @@
+// A card that follows its settings without a press. It has one job under way, and draws only its newest picture.
+
+import { fetched, manifest, root, worded } from "../dom.js";
+import { showFigures } from "../figure.js";
+import * as python from "../python.js";
+import * as settings from "../settings.js";
+
+export class LiveCard {
+  #controller;
+  #next;
+  #drawing;
+  #outdated = false;
+  #answered = false;
+
+  /** `refresh()` is called whenever the picture may no longer match the study or the settings in `depends`. */
+  constructor(id, { idle, depends, refresh }) {
+    this.card = document.getElementById(id);
+    const follow = () => {
+      if (!python.isReady()) this.card.toggleAttribute("data-stale", true);
+      this.#outdated = !this.card.checkVisibility() && !this.#controller;
+      if (!this.#outdated) refresh();
+    };
+    settings.subscribe((name) => depends.includes(name) && follow());
+    python.events.addEventListener("study", follow);
+    this.card.closest("details").addEventListener("toggle", () => this.#outdated && follow());
+    this.card.addEventListener("refused", ({ target }) => this.say(target.dataset.refusal));
+    // After Retry, Python has forgotten what the card shows.
+    const restarted = () => root.dataset.engine === "loading" && follow();
+    new MutationObserver(restarted).observe(root, { attributeFilter: ["data-engine"] });
+    this.#showBuilt(idle, depends).catch(() => {});
+  }
+
+  /** The build's picture stands in until Python answers. */
+  async #showBuilt(job, depends) {
+    if (python.isReady()) return;
+    const figures = (await (await fetched(manifest.idle)).json())[job];
+    if (this.#answered) return;
+    const changed = [...python.STUDY, ...depends].some((name) => settings.get(name) !== settings.defaults.get(name));
+    this.card.toggleAttribute("data-stale", changed);
+    await this.#draw(figures);
+  }
+
+  say(text) {
+    this.card.querySelector(".status").replaceChildren(...worded(text));
+  }
+
+  /** `actions` is by the buttons' names. */
+  listen(actions) {
+    this.card.addEventListener("click", ({ target }) => {
+      if (target.matches("button[name]") && target.ariaDisabled !== "true") actions[target.name]();
+    });
+  }
+
+  /** Unlike `disabled`, this lets a button keep the keyboard's focus. */
+  allow(allowed) {
+    for (const [name, on] of Object.entries(allowed)) this.card.querySelector(`[name=${name}]`).ariaDisabled = !on;
+  }
+
+  /** Pictures that arrive while another is being drawn are dropped, but for the newest. */
+  #draw(figures) {
+    this.#next = figures;
+    const drawAll = async () => {
+      for (let next; (next = this.#next); await showFigures(next)) this.#next = undefined;
+    };
+    return (this.#drawing ??= drawAll().finally(() => (this.#drawing = undefined)));
+  }
+
+  /**
+   * Run a job in place of any other. Gives { values } once they are drawn, { problem } if it fails, and
+   * nothing if it is replaced. `onValues` hears of each picture as it arrives.
+   */
+  async run(job, params, onValues) {
+    this.#controller?.abort();
+    const { signal } = (this.#controller = new AbortController());
+    const onUpdate = ({ figures, values }) => {
+      if (!Object.keys(figures).length) return;
+      onValues?.(values);
+      this.#answered = true;
+      this.card.removeAttribute("data-stale");
+      this.#draw(figures).catch(() => {});
+    };
+    try {
+      const { values } = await python.run(job, params, { signal, onUpdate });
+      await this.#drawing;
+      return signal.aborted ? undefined : { values };
+    } catch (error) {
+      if (!signal.aborted) return { problem: error.plain ? error.message : "That did not work. Please try again." };
+    } finally {
+      if (!signal.aborted) this.#controller = undefined;
+    }
+  }
+}
