@@ -52,7 +52,19 @@ def test_ways_to_choose_the_group(choices, belongs, words, rows, prepared):
     table = prepared(rows, **choices).table
     assert table.group.tolist() == [belongs(row) for row in rows[1:]]
     assert words in table.wording.group
-    assert not any(name.startswith(table.wording.private) for name in table.columns)
+    private = choices.get("private", "student").strip().lower()
+    assert table.wording.group.startswith(private) and table.wording.group in table.wording.private
+    assert not any(name.startswith(private) for name in table.columns)
+
+
+@pytest.mark.parametrize("values", [("no", "yes"), ("x" * 90 + "a", "x" * 90 + "b")])
+def test_long_names_fit_a_chart_and_still_tell_the_sides_apart(values, rows, prepared):
+    rows[0][5] = name = "Were you a student at any time during the last twelve months?"
+    for row in rows[1:]:
+        row[5] = values[row[5] == "yes"]
+    wording = prepared(rows, private=name, group_values=values[1]).table.wording
+    assert wording.group.startswith("Were you") and wording.group != wording.others
+    assert max(len(wording.group), len(wording.others)) < 45
 
 
 @pytest.mark.parametrize(

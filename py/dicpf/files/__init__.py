@@ -3,8 +3,8 @@
 from dicpf.files.choices import Choices
 from dicpf.files.description import describe
 from dicpf.files.messages import AmbiguityError, Note
-from dicpf.files.preparation import Prepared, prepare
-from dicpf.files.sheet import Sheet, from_columns, read
+from dicpf.files.preparation import Prepared, prepare, preparing
+from dicpf.files.sheet import Sheet, from_columns, read, reading
 
 __all__ = [
     "AmbiguityError",
@@ -15,5 +15,7 @@ __all__ = [
     "describe",
     "from_columns",
     "prepare",
+    "preparing",
     "read",
+    "reading",
 ]

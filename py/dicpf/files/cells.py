@@ -11,6 +11,7 @@ import numpy as np
 
 from dicpf.arrays import Ints
 from dicpf.files import limits
+from dicpf.work import Work
 
 Strings: TypeAlias = np.ndarray[Any, Any]
 
@@ -57,8 +58,8 @@ def cell_text(value: object) -> str:
     return "" if value is None else str(value)
 
 
-def gather(records: Iterable[list[str]]) -> Grid:
-    """Pack rows into an array a batch at a time, and stop as soon as they pass a limit."""
+def gather(records: Iterable[list[str]], most: int) -> Work[Grid]:
+    """Pack up to `most` rows into an array a batch at a time, and stop as soon as they pass a limit."""
     filled = ((number, row) for number, row in enumerate(records, 1) if "".join(row).strip())
     batches, rows, lengths, width = [], [], [], 0
     while batch := list(islice(filled, BATCH)):
@@ -68,9 +69,11 @@ def gather(records: Iterable[list[str]]) -> Grid:
         limits.check_shape(len(rows) - limits.SPARE_ROWS, width)
         padded = [row if len(row) == width else (row + [""] * width)[:width] for _, row in batch]
         batches.append(np.array(padded, dtype=np.dtypes.StringDType()))
+        yield rows[-1] / most
     cells = np.zeros((len(rows), width), dtype=np.dtypes.StringDType())
     for start, packed in zip(range(0, len(rows), BATCH), batches, strict=True):
         cells[start : start + BATCH, : packed.shape[1]] = np.strings.strip(packed)
+        yield rows[-1] / most
     return Grid(cells, np.array(rows, dtype=np.int32), np.array(lengths, dtype=np.int32))
 
 

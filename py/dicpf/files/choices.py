@@ -14,6 +14,8 @@ from dicpf.files.dates import read_dates
 from dicpf.files.messages import listed, quoted
 from dicpf.files.numerals import read_numbers
 
+LONGEST_SIDE = 42  # characters that fit above a bar on a phone
+
 
 @dataclass(frozen=True)
 class Choices:
@@ -64,7 +66,7 @@ def _by_values(column: Column, role: str, wanted: list[object]) -> Split:
         raise DicpfError(_offer(column, role))
     chosen = sorted({_level(column, role, value) for value in wanted} or {1.0})
     rest = [level for level in column.levels[0] if level not in chosen]
-    inside, outside = (f"{column.name}: {_either(column, side)}" for side in (chosen, rest))
+    inside, outside = (_side(column, _either(column, side)) for side in (chosen, rest))
     return Split(np.isin(column.values, chosen), inside, outside if len(rest) <= 3 else "Everyone else")
 
 
@@ -75,12 +77,22 @@ def _by_cut(column: Column, at_least: object, below: object) -> Split:
     plain = column if column.ordered else Column(column.name, "number", column.values)
     above, under = ("from", "before") if column.kind == "date" else ("at least", "under")
     if at_least is not None and below is not None:
-        inside = f"{column.name}: {above} {plain.label(low)} and {under} {plain.label(high)}"
+        inside = _side(column, f"{above} {plain.label(low)} and {under} {plain.label(high)}")
         return Split(members, inside, "Everyone else")
     upper, lower = (
-        f"{column.name}: {word} {plain.label(low if below is None else high)}" for word in (above, under)
+        _side(column, f"{word} {plain.label(low if below is None else high)}") for word in (above, under)
     )
     return Split(members, upper, lower) if below is None else Split(members, lower, upper)
+
+
+def _side(column: Column, values: str) -> str:
+    """As in “age: under 40”. A long name gives way first, since the values tell the sides apart."""
+    name = _shortened(column.name, max(LONGEST_SIDE - len(values), LONGEST_SIDE // 4))
+    return f"{name}: {_shortened(values, LONGEST_SIDE - len(name))}"
+
+
+def _shortened(text: str, length: int) -> str:
+    return text if len(text) <= length else f"{text[: length - 1].rstrip()}…"
 
 
 def _either(column: Column, levels: Sequence[float]) -> str:

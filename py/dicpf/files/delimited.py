@@ -12,6 +12,7 @@ from dicpf.errors import DicpfError
 from dicpf.files import limits
 from dicpf.files.cells import Grid, gather
 from dicpf.files.messages import Note, quoted
+from dicpf.work import Work
 
 DELIMITERS = "\t;,|"
 ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
@@ -24,7 +25,7 @@ NO_TABLE = (
 )
 
 
-def read_delimited(data: bytes, encoding: str | None) -> tuple[Grid, str, list[Note]]:
+def read_delimited(data: bytes, encoding: str | None) -> Work[tuple[Grid, str, list[Note]]]:
     """The cells, the character that separates them, and what the user should know about the reading."""
     # A table is not prose, and judging it as prose misreads valid UTF-8. With a sample of one
     # character, the first encoding that decodes the whole file wins.
@@ -39,7 +40,8 @@ def read_delimited(data: bytes, encoding: str | None) -> tuple[Grid, str, list[N
     if match.encoding == "cp1252" and not encoding:
         text = "Read as Western Windows text. If letters look wrong, save as “CSV UTF-8”."
         notes.append(Note("reading", text))
-    return gather(_records(lines, delimiter)), delimiter, notes
+    grid = yield from gather(_records(lines, delimiter), len(lines))
+    return grid, delimiter, notes
 
 
 def _lines(text: str) -> list[str]:

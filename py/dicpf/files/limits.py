@@ -15,13 +15,13 @@ MAX_UNPACKED_BYTES = 600 * MEGABYTE
 MIN_GROUP = 10  # rows in the group, and outside it
 OFFICES = range(2, 11)
 
+TOO_LARGE = f"The file is larger than the limit of {MAX_BYTES // MEGABYTE} MB. Keep fewer rows or columns."
+
 
 def check_bytes(count: int) -> None:
     """Callers that know a file's size can ask before they load it."""
     if count > MAX_BYTES:
-        raise DicpfError(
-            f"The file is larger than the limit of {MAX_BYTES // MEGABYTE} MB. Keep fewer rows or columns."
-        )
+        raise DicpfError(TOO_LARGE)
 
 
 def check_shape(rows: int, columns: int) -> None:

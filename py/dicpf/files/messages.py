@@ -34,6 +34,13 @@ class Note:
     def __str__(self) -> str:
         return self.text
 
+    @property
+    def in_full(self) -> str:
+        """All the rows or columns, where `text` names only some. Otherwise empty."""
+        if len(self.rows) > SHOWN:
+            return f"Rows {', '.join(_run(*run) for run in self.rows)}"
+        return quoted_list(self.columns, len(self.columns)) if len(self.columns) > SHOWN else ""
+
 
 def quoted(text: str) -> str:
     return f"“{text}”" if len(text) <= LONGEST_QUOTE else f"“{text[:LONGEST_QUOTE]}…”"
@@ -60,10 +67,14 @@ def runs(rows: Ints) -> tuple[tuple[int, int], ...]:
     return tuple(zip(firsts.tolist(), lasts.tolist(), strict=True))
 
 
+def _run(first: int, last: int) -> str:
+    return f"{first}–{last}" if last > first else str(first)
+
+
 def named_rows(rows: Ints) -> str:
     """As in “rows 2–4 and 9”."""
     shown = runs(rows)[:SHOWN]
-    parts = [f"{first}–{last}" if last > first else str(first) for first, last in shown]
+    parts = [_run(*run) for run in shown]
     if hidden := int((rows > shown[-1][1]).sum()):
         parts.append(f"{hidden:,} more")
     return f"{'row' if len(rows) == 1 else 'rows'} {listed(parts, SHOWN + 1)}"

@@ -14,6 +14,7 @@ from dicpf.files.messages import Note, counted, dropped_columns, dropped_rows, l
 from dicpf.files.screening import is_copy, one_hot_partners, suspect, unusable
 from dicpf.files.sheet import Sheet
 from dicpf.table import Table, Wording, share_out
+from dicpf.work import Work, finish
 
 SMALL_GROUP = 40  # leaves about ten rows in each trial's test
 
@@ -25,6 +26,11 @@ class Prepared:
 
 
 def prepare(sheet: Sheet, choices: Choices) -> Prepared:
+    return finish(preparing(sheet, choices))
+
+
+def preparing(sheet: Sheet, choices: Choices) -> Work[Prepared]:
+    """`prepare`, a step at a time."""
     if not isinstance(choices.offices, int | np.integer) or choices.offices not in limits.OFFICES:
         raise DicpfError(f"Choose from {limits.OFFICES[0]} to {limits.OFFICES[-1]} offices.")
     outcome, private = sheet.column(choices.outcome), sheet.column(choices.private)
@@ -34,11 +40,15 @@ def prepare(sheet: Sheet, choices: Choices) -> Prepared:
     labels, group = yes.members[used], side.members[used]
     notes += _check_sides(yes, side, labels, group=group)
     others = [column.only(used) for column in sheet.columns if column not in (outcome, private)]
-    columns, screened = _screen(sheet, others, choices, labels, group=group)
+    columns, screened = yield from _screen(sheet, others, choices, labels, group=group)
     _check_size(columns, len(labels), choices.offices, screened)
     notes += screened + [note for column in columns for note in features.remarks(column, sheet.rows[used])]
     wording = Wording(
-        title=sheet.name, private=private.name, group=side.inside, others=side.outside, outcome=yes.inside
+        title=sheet.name,
+        private=f"whether a row is in the group {quoted(side.inside)}",
+        group=side.inside,
+        others=side.outside if side.outside != side.inside else Wording.others,
+        outcome=f"the outcome {quoted(yes.inside)}",
     )
     table = share_out(
         "own",
@@ -96,12 +106,13 @@ def _check_sides(yes: Split, side: Split, labels: Bools, *, group: Bools) -> lis
 
 def _screen(
     sheet: Sheet, columns: list[Column], choices: Choices, labels: Bools, *, group: Bools
-) -> tuple[list[Column], list[Note]]:
+) -> Work[tuple[list[Column], list[Note]]]:
     unwanted = {sheet.column(str(name)).name for name in several(choices.leave_out)}
     insisted = {sheet.column(str(name)).name for name in several(choices.keep)}
     kept, warnings, dropped = [], [], defaultdict(list)
     partners = one_hot_partners([column for column in columns if column.name not in unwanted], group=group)
-    for column in columns:
+    for index, column in enumerate(columns):
+        yield index / len(columns)
         firm = "as you chose" if column.name in unwanted else unusable(column)
         reason = firm or suspect(column, labels, group=group)
         if not reason and column in partners:

@@ -15,6 +15,7 @@ from dicpf.files.columns import Column, Draft, draft_column, number_column
 from dicpf.files.conventions import settle
 from dicpf.files.layout import find_table, unique_names
 from dicpf.files.messages import Note, quoted, quoted_list
+from dicpf.work import Work, finish, part
 
 OTHER_FORMATS = {
     (b"%PDF",): "a PDF document",
@@ -49,7 +50,17 @@ class Sheet:
         raise DicpfError(f"There is no column {quoted(clean(str(name)))}.{hint} The columns are {known}.")
 
 
-def read(
+def read(data: bytes, name: str, **options: Any) -> Sheet:
+    """Read a CSV, TSV or xlsx file. Its content decides the format; `name` is only its title.
+
+    Where the file is ambiguous this raises `AmbiguityError`, which names the option to set: `sheet`,
+    `header_row` (from 1), `decimal` ("point" or "comma") or `dates` ("day-first" or "month-first").
+    Text that is not in a common encoding needs `encoding`.
+    """
+    return finish(reading(data, name, **options))
+
+
+def reading(
     data: bytes,
     name: str,
     *,
@@ -58,28 +69,27 @@ def read(
     decimal: str | None = None,
     dates: str | None = None,
     encoding: str | None = None,
-) -> Sheet:
-    """Read a CSV, TSV or xlsx file. Its content decides the format; `name` is only its title.
-
-    Where the file is ambiguous this raises `AmbiguityError`, which names the option to set: `sheet`,
-    `header_row` (from 1), `decimal` ("point" or "comma") or `dates` ("day-first" or "month-first").
-    """
+) -> Work[Sheet]:
+    """`read`, a step at a time."""
     _check_format(data)
     # Each format's library is imported only for a file that needs it.
     if data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
         from dicpf.files.workbook import read_workbook
 
-        grid, sheet, sheets = read_workbook(data, sheet)
+        grid, sheet, sheets = yield from part(read_workbook(data, sheet), 0, 2)
         separator, notes = None, [Note("reading", f"Read the sheet {quoted(sheet)}.")] * (len(sheets) > 1)
     else:
         from dicpf.files.delimited import read_delimited
 
-        grid, separator, notes = read_delimited(data, encoding)
+        grid, separator, notes = yield from part(read_delimited(data, encoding), 0, 2)
         sheet, sheets = None, ()
     layout = find_table(grid, header_row)
     rows = grid.rows[layout.data]
     limits.check_shape(len(rows), len(layout.names))
-    drafts = [draft_column(title, grid.cells[layout.data, at].tolist()) for at, title in layout.names.items()]
+    drafts: list[Draft] = []
+    for at, title in layout.names.items():
+        yield (1 + len(drafts) / len(layout.names)) / 2
+        drafts.append(draft_column(title, grid.cells[layout.data, at].tolist()))
     columns, readings = settle(drafts, rows, {"decimal": decimal, "dates": dates}, separator=separator)
     return Sheet(clean(name), columns, rows, (*notes, *layout.notes, *readings), sheet, sheets)
 

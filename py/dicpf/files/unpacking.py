@@ -5,11 +5,13 @@ shared string in every cell that uses it. A small file can ask for gigabytes tha
 of memory there ends the whole interpreter. This pass streams the file and keeps only counts.
 """
 
+from collections.abc import Iterator
 from xml.parsers import expat
 from zipfile import ZipFile, ZipInfo
 
 from dicpf.errors import DicpfError
 from dicpf.files import limits
+from dicpf.work import Work
 
 CHUNK = 1 << 16
 # Real sheets pack 5 to 30 times smaller; only small parts pack much tighter.
@@ -24,18 +26,20 @@ TOO_BIG = (
 )
 
 
-def check_unpacked_size(archive: ZipFile) -> None:
+def check_unpacked_size(archive: ZipFile) -> Work[None]:
     parts = archive.infolist()
     tight = sum(part.file_size for part in parts if part.file_size > MAX_RATIO * part.compress_size)
     total = sum(part.file_size for part in parts)
     if len(parts) > MAX_PARTS or tight > MAX_TIGHTLY_PACKED_BYTES or total > limits.MAX_UNPACKED_BYTES:
         raise DicpfError(TOO_BIG)
-    survey = _Survey()
+    survey, done = _Survey(), 0
     # Shared strings go first, because the sheets are measured by their lengths.
     for part in sorted(parts, key=lambda part: "sharedstrings" not in part.filename.lower()):
         if part.filename.lower().endswith((".xml", ".rels")):
             _check_rows_quickly(archive, part)
-            survey.measure(archive, part)
+            for size in survey.measure(archive, part):
+                done += size
+                yield done / total
 
 
 def _check_rows_quickly(archive: ZipFile, part: ZipInfo) -> None:
@@ -56,7 +60,8 @@ class _Survey:
         self.area = 0  # of the sheets measured so far
         self.column_numbers: dict[str, int] = {}
 
-    def measure(self, archive: ZipFile, part: ZipInfo) -> None:
+    def measure(self, archive: ZipFile, part: ZipInfo) -> Iterator[int]:
+        """Yields the size of each piece that it has read."""
         self.row = self.column = self.rows = self.last_row = self.last_column = 0
         self.cell: dict[str, str] = {}
         self.parser = expat.ParserCreate()
@@ -67,6 +72,7 @@ class _Survey:
             while chunk := stream.read(CHUNK):
                 self.parser.Parse(chunk, False)
                 self._check()
+                yield len(chunk)
         self.area += self.last_row * self.last_column
 
     def _check(self) -> None:

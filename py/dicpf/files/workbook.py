@@ -12,19 +12,22 @@ from dicpf.files import limits
 from dicpf.files.cells import Grid, cell_text, clean, folded, gather
 from dicpf.files.messages import AmbiguityError, quoted, quoted_list
 from dicpf.files.unpacking import check_unpacked_size
+from dicpf.work import Work, part
 
 # zipfile raises RuntimeError for a password or an unknown packing method.
 DAMAGE = (BadZipFile, CalamineError, EOFError, ExpatError, LookupError, RuntimeError, ValueError, zlib.error)
 
 
-def read_workbook(data: bytes, sheet: str | None) -> tuple[Grid, str, tuple[str, ...]]:
+def read_workbook(data: bytes, sheet: str | None) -> Work[tuple[Grid, str, tuple[str, ...]]]:
     """The cells, their sheet's name, and the names of all sheets."""
     try:
-        book = _open(data)
+        book = yield from part(_open(data), 0, 2)
         sheets = [each for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
         names = [each.name for each in sheets]
         visible = [each.name for each in sheets if each.visible == SheetVisibleEnum.Visible]
-        grids = {name: _grid(book, name) for name in (visible if sheet is None else [_find(sheet, names)])}
+        wanted, grids = visible if sheet is None else [_find(sheet, names)], {}
+        for index, name in enumerate(wanted, len(wanted)):
+            grids[name] = yield from part(_grid(book, name), index, 2 * len(wanted))
         name = _with_table(grids)
     except DicpfError:
         raise
@@ -33,14 +36,14 @@ def read_workbook(data: bytes, sheet: str | None) -> tuple[Grid, str, tuple[str,
     return grids[name], clean(name), tuple(map(clean, names))
 
 
-def _open(data: bytes) -> CalamineWorkbook:
+def _open(data: bytes) -> Work[CalamineWorkbook]:
     with ZipFile(BytesIO(data)) as archive:
         if "xl/workbook.xml" not in archive.namelist():
             raise DicpfError(
                 "The file is a zip archive or a document, not an xlsx workbook. "
                 "Unpack it, or save the table as xlsx or CSV."
             )
-        check_unpacked_size(archive)
+        yield from check_unpacked_size(archive)
     return CalamineWorkbook.from_filelike(BytesIO(data))
 
 
@@ -52,12 +55,13 @@ def _find(wanted: str, names: list[str]) -> str:
     raise DicpfError(f"There is no sheet {quoted(clean(wanted))}. The workbook has {quoted_list(shown)}.")
 
 
-def _grid(book: CalamineWorkbook, name: str) -> Grid:
+def _grid(book: CalamineWorkbook, name: str) -> Work[Grid]:
     sheet = book.get_sheet_by_name(name, load_merged_cells=False)
-    if sheet.start is None:
-        return gather([])
+    if sheet.start is None or sheet.end is None:
+        return (yield from gather([], 0))
     margin = [""] * sheet.start[1]  # rows come from row 1, but columns from the first that is used
-    return gather(margin + list(map(cell_text, row)) for row in sheet.iter_rows())
+    records = (margin + list(map(cell_text, row)) for row in sheet.iter_rows())
+    return (yield from gather(records, sheet.end[0] + 1))
 
 
 def _with_table(grids: dict[str, Grid]) -> str:
