@@ -6,9 +6,9 @@ import * as filter from "./filter.js";
 import { loadPlotly } from "./plot.js";
 import * as settings from "./settings.js";
 
-/** The settings that choose a study: a table, and the dictionaries to use with it. */
-export const STUDY = ["table", "rounds"];
-/** Announces "study" once the page has switched to another one. */
+/** The settings that choose a study: a table, its dictionaries, and which of the reader's files "own" means. */
+export const STUDY = ["table", "rounds", "file"];
+/** Announces "study" once the page has switched to another one, and "restart" when Python's memory is lost. */
 export const events = new EventTarget();
 export let engine;
 
@@ -16,17 +16,20 @@ const loaded = new Set();
 let opening;
 let shown;
 let built;
+const ownOption = new Option("Your file", "own");
 
 const chosen = () => JSON.stringify(STUDY.map(settings.get));
-const refusal = (message) => Object.assign(new Error(message), { plain: true });
+export const refusal = (message) => Object.assign(new Error(message), { plain: true });
 const NO_PYTHON = "Python could not be loaded. Check your connection, then press Retry.";
+export const FILE_LOST = "Python had to restart, and your file was only in its memory. Open the file again.";
 
 export const isReady = () => root.dataset.engine === "ready" && shown === chosen();
 /** Whether the page shows the study that its build drew. */
 export const showsBuilt = () => shown === built;
+export const hasOwn = () => ownOption.isConnected;
 
 function showStudy(key, { facts, filter: view }) {
-  if (key === shown && settings.get("table") !== "own") return;
+  if (key === shown) return;
   shown = key;
   root.dataset.table = settings.get("table");
   for (const place of all("[data-fact]")) place.textContent = facts[place.dataset.fact];
@@ -38,6 +41,7 @@ async function openStudy(key, signal) {
   const params = settings.snapshot();
   const address = !loaded.has(params.table) && manifest.tables[params.table]?.table;
   const [bytes] = await Promise.all([address ? unzipped(address) : undefined, engine.ready, loadPlotly()]);
+  if (params.table === "own") await engine.run("own.adopt", params, { signal });
   const onUpdate = ({ progress }) => progress && root.style.setProperty("--opened", progress);
   const { values } = await engine.run("study.load", params, { bytes, signal, onUpdate });
   signal.throwIfAborted();
@@ -75,11 +79,10 @@ export async function whenReady() {
   if (root.dataset.engine === "failed") throw refusal(NO_PYTHON);
 }
 
-/** Run a job on the chosen study. `params` adds to the settings; `options` are the engine's. */
-export async function run(job, params = {}, options = {}) {
+async function inPython(call) {
   await whenReady();
   try {
-    return await engine.run(job, { ...settings.snapshot(), ...params }, options);
+    return await call();
   } catch (error) {
     if (!engine.stopped()) throw error;
     fail();
@@ -87,8 +90,38 @@ export async function run(job, params = {}, options = {}) {
   }
 }
 
+/** Run a job on the chosen study. `params` adds to the settings; `options` are the engine's. */
+export function run(job, params = {}, options = {}) {
+  return inPython(() => engine.run(job, { ...settings.snapshot(), ...params }, options));
+}
+
+/** Add an archive of Python modules, once. */
+export function install(address) {
+  const message = "The part that reads files could not be downloaded. Check your connection, and try again.";
+  return inPython(() => engine.install(address).catch(() => Promise.reject(refusal(message))));
+}
+
+/** Switch every demo to the table that the job "own.learn" made under this number. Says whether it opened. */
+export async function useOwn(number) {
+  document.getElementById("table").append(ownOption);
+  for (const name of ["strictness", "rounds"]) settings.set(name, settings.defaults.get(name));
+  settings.set("file", String(number));
+  settings.set("table", "own");
+  await whenReady().catch(() => {});
+  return isReady() && settings.get("table") === "own" && settings.get("file") === String(number);
+}
+
+function forgetOwn() {
+  events.dispatchEvent(new Event("restart"));
+  if (!hasOwn()) return;
+  if (settings.get("table") === "own") settings.set("table", settings.defaults.get("table"));
+  ownOption.remove();
+  notify(FILE_LOST);
+}
+
 /** Start Python, or start it again. */
 export function launch() {
+  forgetOwn();
   root.dataset.engine = "loading";
   loaded.clear();
   engine = createEngine(manifest);
@@ -96,6 +129,9 @@ export function launch() {
 }
 
 export function start() {
+  // A file's number means nothing elsewhere. It is always at its default, so no link holds it.
+  settings.subscribe((name) => name === "file" && settings.defaults.set(name, settings.get(name)));
+  settings.set("file", "0");
   shown = built = JSON.stringify(STUDY.map((name) => settings.defaults.get(name)));
   settings.subscribe((name) => STUDY.includes(name) && root.dataset.engine !== "failed" && open());
   launch();

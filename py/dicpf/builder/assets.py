@@ -7,10 +7,13 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from dicpf.builder import page, runtime
+from dicpf.builder.packing import archive, unarchive
 from dicpf.datasets import dictionaries
+from dicpf.dictionary import OWN_ROUNDS
 from dicpf.figures import filter as filter_figure
+from dicpf.files import limits
 from dicpf.packing import pack, pack_arrays
-from dicpf.paths import SITE
+from dicpf.paths import DATA, SITE
 from dicpf.study import Study
 
 
@@ -52,6 +55,24 @@ def gather(assets: Assets, studies: dict[str, Study], opening: str, *, relearn: 
         "contents": assets.add("blocks.json", contents),
         "idle": assets.add("idle.json", page.idle_charts(studies[opening])),
         "tables": {name: _table(assets, name, study, relearn) for name, study in studies.items()},
+        "own": _own_files(assets),
+    }
+
+
+def _own_files(assets: Assets) -> dict[str, Any]:
+    """What opening a file needs. The workbook library is most of it, so text files do without."""
+    files = unarchive(runtime.extras_archive(["charset-normalizer", "python-calamine"], ["files"]))
+    workbooks = {path: files.pop(path) for path in list(files) if path.startswith("python_calamine/")}
+    megabytes = limits.MAX_BYTES // limits.MEGABYTE
+    return {
+        "reader": assets.add("reader.bin", archive(files)),
+        "workbooks": assets.add("workbooks.bin", archive(workbooks)),
+        "example": assets.add("example.csv", (DATA / "example.csv").read_bytes()),
+        "largest": limits.MAX_BYTES,
+        "too-large": limits.TOO_LARGE,
+        "limits": f"{limits.MAX_ROWS:,} rows, {limits.MAX_FEATURES} features and {megabytes} MB",
+        "offices": list(limits.OFFICES),
+        "rounds": OWN_ROUNDS,
     }
 
 
