@@ -12,6 +12,8 @@ from sklearn.linear_model import orthogonal_mp
 from dicpf.datasets import dictionaries, tables
 from dicpf.dictionary import learn_offices
 from dicpf.errors import DicpfError
+from dicpf.figures.chart import Axis
+from dicpf.figures.learn import History, figures
 from dicpf.figures.words import in_plain
 from dicpf.table import Wording, share_out
 from dicpf.worker.jobs import find, message
@@ -162,7 +164,8 @@ def test_the_reason_for_passing_is_given_only_where_the_data_bears_it_out(crime)
 
     assert "scores vary only" in finding(opened(crime))
     assert finding(opened(crime), strictness=0).endswith("None of the unmoved blocks passes.")
-    assert "vary only" not in finding(own(), strictness="none")
+    equally_spread = History([0.5, 0.4], [np.zeros(2)] * 2, np.array([True, False]), np.ones(2), 0.01)
+    assert figures(equally_spread, Axis(-4, 0), 10)["learn-bars"].finding.endswith("1 never moved.")
 
 
 @pytest.mark.parametrize("name", ["crime", "credit", "compas", "one column", "constant"])

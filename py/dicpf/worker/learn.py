@@ -41,7 +41,7 @@ def dictionaries(request: Request) -> Iterator[Update]:
 
 def _picture(lesson: Lesson, rho: float, axis: Axis, first: int, progress: float | None = None) -> Update:
     spreads = lesson.spreads() if progress is None else None
-    history = History(lesson.errors, lesson.links, lesson.latest.moved, spreads, rho)
+    history = History(lesson.errors, lesson.links, lesson.moved(), spreads, rho)
     values = {
         "round": history.rounds,
         "rounds_run": history.rounds - first,

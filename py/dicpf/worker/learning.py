@@ -5,7 +5,7 @@ Signs are the portable ones, so that a link gives the same result in any browser
 
 import numpy as np
 
-from dicpf.arrays import Floats
+from dicpf.arrays import Bools, Floats
 from dicpf.blocks import covariances
 from dicpf.dictionary import Round, watch
 from dicpf.errors import DicpfError
@@ -16,6 +16,7 @@ from dicpf.worker.session import BUILT_IN
 
 MOST_ROUNDS = 1000
 WATCHED = 0  # the office on show
+STILL = 1e-6  # an atom whose weights have changed by less has not moved
 
 
 class Lesson:
@@ -31,11 +32,16 @@ class Lesson:
         self.errors: list[float] = []
         self.links: list[Floats] = []
         self.advance()
+        self._start = self.latest.dictionary
 
     def advance(self) -> None:
         self.latest: Round = next(self._rounds)
         self.errors.append(self.latest.error / self._size)
         self.links.append(np.abs(covariances(self._rows, self.latest.dictionary.T, group=self._group)))
+
+    def moved(self) -> Bools:
+        """A refit can leave an atom where it was, if an earlier atom has taken up all its rows' residual."""
+        return np.abs(self.latest.dictionary - self._start).max(axis=0) > STILL
 
     def spreads(self) -> Floats:
         """The standard deviation of each atom's scores."""
