@@ -17,4 +17,4 @@ def made_up_study(rows=240, features=12, offices=3, seed=0, group_share=0.3, wor
     table = share_out(
         "own", values, labels, group=group, columns=columns, wording=wording or Wording(), offices=offices
     )
-    return Study(table, learn_offices(table.features, table.office_rows, 2))
+    return Study(table, learn_offices(table.features, table.office_rows, 2, portable=True))

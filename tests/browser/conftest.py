@@ -2,13 +2,13 @@ from collections import deque
 
 import pytest
 from playwright.sync_api import sync_playwright
-from scripts import browsers
 
 from dicpf.datasets import dictionaries, tables
 from dicpf.worker.jobs import find
 from dicpf.worker.protocol import Request
 from dicpf.worker.session import Session
 from reader import Reader, hosted
+from scripts import browsers
 
 
 @pytest.fixture(scope="session")

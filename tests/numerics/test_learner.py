@@ -78,8 +78,8 @@ def test_the_batch_equals_a_literal_loop(monkeypatch, room, mode, steps):
 def test_settings_that_share_a_batch_use_only_their_own_blocks():
     study = made_up_study()
     sent = np.array([study.blocks.passing(study.rho(strictness)) for strictness in (0.02, 0.1)])
-    together = finish(study.modeler.fit(sent, 4, Recipe(0.5, 6000), np.random.default_rng(0)))
-    alone = finish(study.modeler.fit(sent[:1], 4, Recipe(0.5, 6000), np.random.default_rng(1)))
+    together = finish(study.modeler.fit(sent, 4, Recipe(0.5, 15_000), np.random.default_rng(0)))
+    alone = finish(study.modeler.fit(sent[:1], 4, Recipe(0.5, 15_000), np.random.default_rng(1)))
     assert not together[0][:, ~sent[0]].any()
     weights = study.modeler.weights
     np.testing.assert_allclose(weights(together[0]), weights(alone[0]), atol=1e-3)

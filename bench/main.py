@@ -1,0 +1,39 @@
+"""The benchmark. Every ratio is measured side by side in this one run, on the authors' files."""
+
+import argparse
+import platform
+import sys
+
+import numpy as np
+
+from bench import buttons, learning, loading, report
+from bench.stage import staged
+from dicpf.datasets import dictionaries, tables
+from dicpf.errors import DicpfError
+from dicpf.study import Study
+
+PARTS = {"buttons": buttons.run, "loading": loading.run, "learning": learning.run}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="benchmark.py", description=__doc__)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"of {', '.join(PARTS)} (default: all)")
+    parser.add_argument("--repeats", type=int, default=5, help="runs behind each median (default: 5)")
+    options = parser.parse_args()
+    if options.repeats < 1 or not set(options.parts) <= set(PARTS):
+        parser.error(f"the parts are {', '.join(PARTS)}, and there must be at least one repeat")
+    table = tables.load("authors")
+    with staged(Study(table, dictionaries.for_table(table))) as stage:
+        print(
+            f"Chromium {stage.browser.version}, Python {platform.python_version()}, NumPy {np.__version__}\n"
+        )
+        print(report.HEADER)
+        for name in options.parts or PARTS:
+            PARTS[name](stage, options.repeats)
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except DicpfError as error:
+        sys.exit(str(error))
