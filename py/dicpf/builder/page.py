@@ -16,6 +16,7 @@ from dicpf.figures.facts import facts
 from dicpf.figures.paper import PRINTED
 from dicpf.genetic import GENERATIONS, POPULATION
 from dicpf.learner import STEPS
+from dicpf.paths import DATA
 from dicpf.study import OPENING, STRICTER, SWEEP, Study
 from dicpf.worker.jobs import message
 
@@ -59,6 +60,7 @@ def context(studies: dict[str, Study], opening: str) -> dict[str, Any]:
         "paper": PRINTED,
         "paper_methods": {name: {row.name: row for row in printed.methods(name)} for name in PRINTED},
         "cited": cited,
+        "stand_in_aucs": json.loads((DATA / "stand_in_aucs.json").read_text(encoding="utf-8")),
     }
 
 

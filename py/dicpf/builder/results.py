@@ -4,13 +4,16 @@ import hashlib
 import pickle
 from collections import deque
 from collections.abc import Callable
+from importlib import import_module
 from pathlib import Path
 from typing import TypeVar
 
 import numpy as np
 
 from dicpf.builder.vendor import cached_folder
+from dicpf.datasets import dictionaries
 from dicpf.figures.paper import family
+from dicpf.packing import pack_arrays
 from dicpf.study import Study
 from dicpf.worker.jobs import find
 from dicpf.worker.protocol import Request, Update
@@ -20,13 +23,22 @@ T = TypeVar("T")
 PACKAGE = Path(__file__).parents[1]
 
 
+def file_for(job: str, study: Study) -> bytes | None:
+    """What the page would send with the job: a demo's `run` gets the table's file that its FILE names."""
+    module, function = job.split(".")
+    if function == "run" and getattr(import_module(f"dicpf.worker.{module}"), "FILE", None) == "stand-ins":
+        return pack_arrays(dictionaries.stand_ins(study.table))
+    return None
+
+
 def outcome(job: str, study: Study, payload: bytes | None = None) -> Update:
     """The update that a job ends with, at the default settings."""
 
     def run() -> Update:
         session, name = Session(), family(study.table)
         session.add(name, study.table, study.dictionaries)
-        (last,) = deque(find(job)(Request(session, {"table": name}, payload)), maxlen=1)
+        request = Request(session, {"table": name}, payload or file_for(job, study))
+        (last,) = deque(find(job)(request), maxlen=1)
         return last
 
     return remembered(job, study, run)

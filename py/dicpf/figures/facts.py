@@ -2,6 +2,7 @@
 
 from dataclasses import asdict
 
+from dicpf.figures.leak_columns import other_columns
 from dicpf.figures.words import percent, spelled, threshold
 from dicpf.pursuit import atoms_per_row
 from dicpf.study import Study
@@ -27,4 +28,5 @@ def facts(study: Study) -> dict[str, str]:
         "test_rows": f"{rows - table.train_rows:,}",
         "penalty": f"{study.penalty:.3g}",
         "opening_rho": threshold(study.rho()),
+        **{choice: table.columns[column] for choice, column in other_columns(table).items()},
     }

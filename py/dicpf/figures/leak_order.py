@@ -1,0 +1,140 @@
+"""The rows in each attacker's order: first as the attacker sees them, then with the true group revealed."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from dicpf.arrays import Bools, Floats
+from dicpf.audits import Audit, Ranked
+from dicpf.figures.chart import Axis, Boxes, Chart, Figure, Label, Line, Mark
+from dicpf.figures.words import BLOCK, BLOCKS, OFFICES, decimal, percent, say
+from dicpf.ranking import order
+from dicpf.table import Table
+
+ATTACKERS = (f"First attacker: knows the {OFFICES}’ rows", f"Second attacker: sees only the {BLOCKS} sent")
+COLUMNS = 40
+FILLED = 0.86  # of a column's width
+PITCH = 1.45  # from one attacker's lane to the next; a lane is 1 high
+# An AUC within this many standard errors of one half is put down to luck.
+LUCK = 3
+
+# Gives, for each row in the attacker's order, a height from 0 to 1.
+Heights = Callable[[Floats], Floats]
+
+
+def figures(table: Table, blocks: int, audit: Audit | None) -> dict[str, Figure]:
+    """`table.group` is the column that was hidden, and `blocks` the number tested."""
+    rankings = (audit.knowing_rows, audit.from_released) if audit else (None, None)
+    scores = [ranked.scores if ranked and not ranked.is_blank else None for ranked in rankings]
+    absent = [_absence(audit, ranked) for ranked in rankings]
+    veiled = _figure(table, scores, absent, "model", _rescaled, _what_was_seen(table, blocks, audit))
+    members = table.group.astype(float)
+    truth = _what_was_found(table, audit) if audit and audit.knowing_rows else veiled.finding
+    revealed = _figure(table, scores, absent, "group", lambda score: members[order(score)], truth)
+    return {"leak-order": veiled, "leak-truth": revealed}
+
+
+def auc_words(auc: float) -> str:
+    return say(percent(auc), decimal(auc, 3))
+
+
+def is_luck(auc: float, *, group: Bools) -> bool:
+    """Judged by the Mann-Whitney standard error, which is that of a random order."""
+    rows, members = len(group), int(group.sum())
+    return abs(auc - 0.5) < LUCK * math.sqrt((rows + 1) / (12 * members * (rows - members)))
+
+
+def is_upside_down(ranked: Ranked, *, group: Bools) -> bool:
+    return ranked.verdict.is_reversed and not is_luck(ranked.verdict.auc, group=group)
+
+
+def found(ranked: Ranked, *, group: Bools) -> int:
+    """How many of the top rows are in the group, when as many are picked as the group has."""
+    return round(int(group.sum()) - (1 - ranked.verdict.accuracy) * len(group) / 2)
+
+
+def _absence(audit: Audit | None, ranked: Ranked | None) -> str:
+    return "not run yet" if not audit else "no column fits the pattern" if ranked else "no pattern to read"
+
+
+def _rescaled(scores: Floats) -> Floats:
+    return (scores[order(scores)] - scores.min()) / np.ptp(scores)
+
+
+def _figure(
+    table: Table, scores: list[Floats | None], absent: list[str], colour: str, heights: Heights, finding: str
+) -> Figure:
+    rows = len(table.group)
+    edges = np.unique(np.linspace(0, rows, COLUMNS + 1).round().astype(int))
+    spans = list(zip(edges[:-1].tolist(), edges[1:].tolist(), strict=True))
+    lanes = [None if score is None else np.add.reduceat(heights(score), edges[:-1]) for score in scores]
+    shares = [None if lane is None else (lane / np.diff(edges)).tolist() for lane in lanes]
+    marks: list[Mark] = []
+    for index, lane in enumerate(shares):
+        floor = -PITCH * index
+        marks += [Boxes([(0, rows, floor, floor + 1)], "wash"), Label(0, floor + 1.14, ATTACKERS[index])]
+        if lane is None:
+            marks.append(Label(rows / 2, floor + 0.5, absent[index], "muted", "middle center", size=12))
+        else:
+            marks += [_columns(spans, lane, floor, colour), *_cut(table, floor)]
+    ends = [(0.2 * rows, "likeliest in the group"), (0.86 * rows, "least likely")]
+    x = Axis(0, rows, ends, f"All {rows:,} {table.wording.rows}, in the attacker’s order", grid=False)
+    measure = "share truly in the group" if colour == "group" else "the score that the attacker gives them"
+    chart = Chart(x, Axis(-PITCH, 1.3, title=f"Height: {measure}", grid=False), marks, (4, 8, 26, 8))
+    body = [
+        [f"{start + 1:,} to {end:,}", *(percent(lane[index]) if lane else "" for lane in shares)]
+        for index, (start, end) in enumerate(spans if any(shares) else [])
+    ]
+    return Figure(chart, finding, [["Places in the order", *ATTACKERS], *body])
+
+
+def _columns(spans: list[tuple[int, int]], shares: list[float], floor: float, colour: str) -> Boxes:
+    drawn = [(start, end, share) for (start, end), share in zip(spans, shares, strict=True) if share]
+    boxes = [(start, start + FILLED * (end - start), floor, floor + share) for start, end, share in drawn]
+    hints = [f"Places {start + 1:,} to {end:,}: {percent(share)}" for start, end, share in drawn]
+    return Boxes(boxes, colour, hints)
+
+
+def _cut(table: Table, floor: float) -> list[Mark]:
+    members = int(table.group.sum())
+    side = "middle right" if table.group.mean() < 0.5 else "middle left"
+    return [
+        Line([members, members], [floor, floor + 1], "ink", width=1.25, dashed=True),
+        Label(members, floor + 0.9, f"top {members:,}", side=side, gap=6, size=12),
+    ]
+
+
+def _what_was_seen(table: Table, blocks: int, audit: Audit | None) -> str:
+    if audit is None:
+        return f"Neither attacker is told the answer for any {table.wording.row}, or what any column means."
+    if audit.sent in (0, blocks):
+        which, remedy = ("Every", "Tighten") if audit.sent else ("No", "Loosen")
+        return f"{which} {BLOCK} passes, so there is no pattern to read. {remedy} the test."
+    seen = f"The {OFFICES} sent {audit.sent:,} of their {blocks:,} {BLOCKS}."
+    if all(ranked is None or ranked.is_blank for ranked in (audit.knowing_rows, audit.from_released)):
+        return f"{seen} Neither attacker finds a column that explains which."
+    return f"{seen} From that and the public columns, the attackers made these orders. Are they right?"
+
+
+def _what_was_found(table: Table, audit: Audit) -> str:
+    group, members = table.group, int(table.group.sum())
+    rankings = {"the first attacker": audit.knowing_rows, "the second": audit.from_released}
+    chance = round(members * float(group.mean()))
+    sentences = [
+        f"A random pick of {members:,} {table.wording.rows} would find about {chance:,} of the group."
+    ]
+    upside_down = False
+    for name, ranked in rankings.items():
+        if ranked is None or ranked.is_blank:
+            sentences.append(f"{name.capitalize()} finds no column that fits the pattern.")
+            continue
+        lucky = is_luck(ranked.verdict.auc, group=group)
+        turned = is_upside_down(ranked, group=group)
+        remark = ", which luck can explain" if lucky else ": its order is upside down" if turned else ""
+        sentences.append(f"{name.capitalize()} finds {found(ranked, group=group):,}{remark}.")
+        upside_down |= turned
+    if upside_down:
+        larger = "; it bets on a small group, and this is the larger one" if group.mean() > 0.5 else ""
+        sentences.append(f"An attacker has to guess which end is which{larger}.")
+    return " ".join(sentences)

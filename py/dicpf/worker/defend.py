@@ -1,0 +1,42 @@
+"""The job behind "Add the noise"."""
+
+from collections.abc import Iterator
+
+from dicpf.audits import DRAWS, FLIPS, NO_DEFENCE, RESPONSES, Defended, defend
+from dicpf.errors import DicpfError
+from dicpf.experiments import SWEEP_TRIALS
+from dicpf.figures.defend import figures, median
+from dicpf.learner import Recipe
+from dicpf.work import part
+from dicpf.worker.leak import whitening_of
+from dicpf.worker.protocol import Request, Update, defined, watch
+from dicpf.worker.train import flag_no_one
+
+KIND = "flip"
+DEFENCES = {"flip": (NO_DEFENCE, *FLIPS), "response": (NO_DEFENCE, *RESPONSES)}
+
+
+def _lazy_error(request: Request) -> float:
+    return float(flag_no_one(request).errors[:SWEEP_TRIALS].mean())
+
+
+def idle(request: Request) -> Iterator[Update]:
+    yield Update(figures([], _lazy_error(request)))
+
+
+def run(request: Request) -> Iterator[Update]:
+    """The learner is always the one described: the released code's models would hide the noise's cost."""
+    if (defences := DEFENCES.get(request.settings.get("leak-defence", KIND))) is None:
+        raise DicpfError("That is not one of the defences. Pick another.")
+    study, rho, lazy, whitening = request.study, request.rho, _lazy_error(request), whitening_of(request)
+    results = []
+    for index, defence in enumerate(defences):
+        work = defend(study, whitening, defence, rho, Recipe(study.penalty), request.rng(), DRAWS)
+        results.append((yield from watch(part(work, index, len(defences)))))
+    values = {"levels": [_medians(result) for result in results], "flag_no_one_error": lazy}
+    yield Update(figures(results, lazy), values)
+
+
+def _medians(result: Defended) -> dict[str, float | None]:
+    draws = {"auc": result.aucs, "gap": result.gaps, "error": result.errors, "flagged": result.flagged_shares}
+    return {"level": result.defence.level} | {name: defined(median(values)) for name, values in draws.items()}

@@ -1,0 +1,193 @@
+"""The audits, and the two jobs of "What the blocks give away", in CPython."""
+
+import json
+import re
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from scripts import vary_stand_ins
+from sklearn.metrics import accuracy_score, balanced_accuracy_score, roc_auc_score
+
+from dicpf import audits, dictionary, guesses
+from dicpf.builder.results import file_for
+from dicpf.datasets import dictionaries, tables
+from dicpf.errors import DicpfError
+from dicpf.figures.facts import facts
+from dicpf.figures.words import in_plain
+from dicpf.learner import Recipe
+from dicpf.study import Study
+from dicpf.table import Wording, share_out
+from dicpf.whitening import whiten
+from dicpf.work import finish
+from dicpf.worker.jobs import find, message
+from dicpf.worker.protocol import Request
+from dicpf.worker.session import BUILT_IN, Session
+
+
+def own_table(rows, features, offices):
+    rng = np.random.default_rng(0)
+    values = rng.exponential(size=(rows, features))
+    group = guesses.top_share(values[:, 0] + rng.normal(size=rows) / 4, 0.2)
+    columns = tuple(f"<b>{i}" for i in range(features))
+    labels = values[:, -1] > 1
+    return share_out("own", values, labels, group=group, columns=columns, wording=Wording(), offices=offices)
+
+
+def opened(table):
+    session = Session()
+    session.add(table.name, table, dictionaries.for_table(table))
+    return session
+
+
+@pytest.fixture(scope="module")
+def session():
+    made = opened(own_table(600, 12, 4))
+    for name in "crime", "credit", "compas":
+        made.add(name, tables.load(name), dictionaries.for_table(tables.load(name)))
+    return made
+
+
+def press(session, job, **settings):
+    """The last update, once it is known to be fit for the page."""
+    request = Request(session, settings)
+    payload = None if request.table_name == "own" else file_for(job, request.study)
+    *progress, last = find(job)(replace(request, payload=payload))
+    assert all(0 <= update.progress <= 1 for update in progress)
+    assert not re.search(r"\bnan\b", json.dumps(message(last), allow_nan=False), re.IGNORECASE)
+    return last
+
+
+def finding(update, name):
+    return in_plain(update.figures[name].finding)
+
+
+def test_the_audit_and_its_picture_agree_with_scikit_learn(session):
+    update, study = press(session, "leak.run"), session.study("crime", BUILT_IN)
+    table, rng = study.table, np.random.default_rng(0)
+    stand_ins = dictionaries.stand_ins(table)
+    audit = finish(audits.audit(study, whiten(table.features), stand_ins, study.rho(), Recipe(), rng))
+    scores, members = audit.knowing_rows.scores, table.group.sum()
+    rule = audit.yardsticks.rule
+    for name, ranking, guess in (
+        ("knowing_rows", scores, scores >= np.sort(scores)[-members]),
+        ("one_feature", rule.scores(table.features), rule.guess(table.features)),
+    ):
+        assert update.values[name] == pytest.approx(
+            {
+                "auc": roc_auc_score(table.group, ranking),
+                "accuracy": accuracy_score(table.group, guess),
+                "balanced_accuracy": balanced_accuracy_score(table.group, guess),
+            }
+        )
+    ordered = table.group[np.argsort(-scores)]
+    assert f"The first attacker finds {ordered[:members].sum()}." in finding(update, "leak-truth")
+    for places, share, _ in update.figures["leak-truth"].table[1:]:
+        first, last = (int(place) for place in places.replace(",", "").split(" to "))
+        assert share == f"{100 * ordered[first - 1 : last].mean():.1f}%"
+    assert last == len(ordered)
+
+
+def test_the_page_reaches_its_targets_on_the_authors_files(authors):
+    values = press(opened(authors), "leak.run", table="authors").values
+    assert values["sent"] == 76
+    assert values["knowing_rows"]["auc"] >= 0.97
+    assert values["from_released"]["auc"] >= 0.90
+    assert values["genetic"]["accuracy"] == pytest.approx(0.5, abs=0.03)
+    assert [round(values[name]["accuracy"], 3) for name in ("lazy", "one_feature")] == [0.878, 0.923]
+
+
+def test_the_attack_follows_other_columns_and_fails_on_a_shuffle(session):
+    study = session.study("crime", BUILT_IN)
+    table, named = study.table, facts(study)
+    for choice in "other-1", "other-2", "other-3":
+        update = press(session, "leak.run", **{"leak-hidden": choice})
+        assert update.values["knowing_rows"]["auc"] > 0.9
+        hidden = guesses.top_share(table.features[:, table.columns.index(named[choice])])
+        sent = Study(replace(table, group=hidden), study.dictionaries).blocks.passing(study.rho()).sum()
+        assert (update.values["members"], update.values["sent"]) == (hidden.sum(), sent)
+    update = press(session, "leak.run", **{"leak-hidden": "shuffled"})
+    assert update.values["knowing_rows"]["auc"] == pytest.approx(0.5, abs=0.1)
+
+
+def test_a_reversed_order_is_said_to_be_and_left_so(session):
+    update = press(session, "leak.run", table="compas")
+    assert update.values["from_released"]["auc"] < 0.5 < update.values["linear_fit"]["auc"]
+    for name in "leak-truth", "leak-scores":
+        assert "upside down" in finding(update, name)
+        assert "upside down" not in finding(press(session, "leak.run", table="credit"), name)
+
+
+@pytest.mark.parametrize(("strictness", "words"), [("none", "Every block"), ("0", "No block")])
+def test_no_pattern_is_read_when_every_block_passes_or_none(session, strictness, words):
+    update = press(session, "leak.run", strictness=strictness)
+    assert update.values["knowing_rows"] is update.values["from_released"] is None
+    assert finding(update, "leak-truth").startswith(f"{words} passes, so there is no pattern to read.")
+    levels = press(session, "defend.run", strictness=strictness, **{"leak-defence": "response"}).values[
+        "levels"
+    ]
+    assert [level["auc"] for level in levels] == [None] * 4
+    assert [level["error"] is None for level in levels] == [strictness == "0"] * 4
+
+
+@pytest.mark.parametrize("shape", [(60, 1, 2), (200, 2, 10), (600, 12, 3)])
+def test_small_tables_of_a_users_own_give_a_result_for_every_choice(shape):
+    session = opened(own_table(*shape))
+    for strictness in "0.001", "0.05":
+        for choice in "private", "shuffled", "other-3":
+            update = press(session, "leak.run", table="own", strictness=strictness, **{"leak-hidden": choice})
+            assert update.values["linear_fit"]["auc"] >= 0.45
+        assert len(press(session, "defend.run", table="own", strictness=strictness).values["levels"]) == 4
+
+
+@pytest.mark.parametrize(("name", "rounds"), [("own", BUILT_IN), ("compas", 2)])
+def test_stand_ins_are_learned_once_for_as_many_rounds_as_the_offices(session, monkeypatch, name, rounds):
+    table = session.tables[name]
+    expected = dictionaries.stand_ins(table)
+    if rounds:
+        session.dictionaries[name, rounds] = dictionary.learn_offices(
+            table.features, table.office_rows, rounds
+        )
+        rows = dictionaries.stand_in_rows(table)
+        expected = dictionary.learn_offices(table.features, rows, rounds, portable=True)
+    cancelled = find("leak.run")(Request(session, {"table": name, "rounds": rounds}))
+    next(update for update in cancelled if update.progress > 0.4)
+    cancelled.close()
+    first = press(session, "leak.run", table=name, rounds=rounds)
+    np.testing.assert_array_equal(session.derived("stand-ins", list), expected)
+    monkeypatch.delattr(dictionary, "watch")
+    assert press(session, "leak.run", table=name, rounds=rounds).values == first.values
+
+
+@pytest.mark.parametrize(
+    ("job", "settings"),
+    [("leak.run", {}), ("leak.run", {"leak-hidden": "x"}), ("defend.run", {"leak-defence": "x"})],
+)
+def test_a_missing_file_or_unknown_choice_is_refused(session, job, settings):
+    with pytest.raises(DicpfError):
+        list(find(job)(Request(session, settings)))
+
+
+def test_flipping_decisions_costs_fairness_before_it_stops_the_attack(session):
+    none, light, _, heavy = press(session, "defend.run").values["levels"]
+    assert min(none["auc"], light["auc"]) > 0.85
+    assert heavy["auc"] == 0.5
+    assert none["gap"] < 0.05 < light["gap"]
+    assert heavy["error"] > none["error"] + 0.03
+
+
+def test_an_attacker_who_models_flipped_decisions_does_better(crime):
+    study, whitening = Study(crime, dictionaries.for_table(crime)), whiten(crime.features)
+    shared = study, whitening, audits.Defence("flip", 0.2), study.rho(), Recipe()
+    knowing, unaware = (
+        finish(audits.defend(*shared, np.random.default_rng(0), trials=1, knows_noise=knows)).aucs
+        for knows in (True, False)
+    )
+    assert np.median(knowing) > np.median(unaware) + 0.05
+
+
+def test_the_record_of_the_choices_of_rows_is_current(edition):
+    record = json.loads(vary_stand_ins.RECORD.read_text(encoding="utf-8"))
+    for name in {edition, "crime", "credit", "compas"}:
+        assert len(record[name]) == vary_stand_ins.CHOICES
+        assert record[name][0] == pytest.approx(vary_stand_ins.auc_of_choice(tables.load(name), 0), abs=0.001)
