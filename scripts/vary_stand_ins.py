@@ -27,7 +27,7 @@ def auc_of_choice(table: Table, choice: int) -> float:
     ranked = attack_from_released(study, whiten(table.features), stand_ins, study.rho(), rng)
     if ranked is None:
         raise SystemExit(f"The {table.name} table leaves no pattern to read.")
-    return round(ranked.verdict.auc, 4)
+    return round(ranked.verdict.auc, 6)
 
 
 def main() -> None:

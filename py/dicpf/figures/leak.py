@@ -48,7 +48,8 @@ def _names(audit: Audit | None) -> dict[str, str]:
 
 def _scores(table: Table, audit: Audit | None) -> Figure:
     scored = verdicts(audit) if audit else {}
-    groups, rows = [], [["Guess", "Accuracy", "Balanced accuracy", AUC]]
+    groups: list[tuple[str, list[Bar]]] = []
+    rows = [["Guess", "Accuracy", "Balanced accuracy", AUC]]
     for key, name in _names(audit).items():
         colour = "model" if key in ATTACKS else "held"
         if verdict := scored.get(key):
