@@ -18,7 +18,9 @@ import numpy as np
 from dicpf import dictionary
 from dicpf.arrays import Floats
 from dicpf.errors import DicpfError
+from dicpf.figures.filter import stop_name
 from dicpf.figures.words import OFFICES, spelled
+from dicpf.study import OPENING, SWEEP, Study
 from dicpf.table import Table
 from dicpf.work import Work, part
 from dicpf.worker import train as training
@@ -90,7 +92,7 @@ def learn(request: Request) -> Iterator[Update]:
         "notes": [asdict(note) for note in prepared.notes],
     }
     desk.learned[asked["number"]] = Learned(prepared.table, dictionaries, origin)
-    yield Update()
+    yield Update(values={"loosened": _loosened(Study(prepared.table, dictionaries))})
 
 
 def adopt(request: Request) -> Iterator[Update]:
@@ -160,6 +162,12 @@ def _learn_offices(table: Table) -> Work[Floats]:
             yield (office + latest.number / rounds) / len(table.office_rows)
         dictionaries.append(latest.dictionary)
     return np.array(dictionaries)
+
+
+def _loosened(study: Study) -> str | None:
+    """The first stop that sends a block, if the opening one sends none, as on many narrow tables."""
+    stop = next(stop for stop in SWEEP if stop >= OPENING and study.blocks.passing(study.rho(stop)).any())
+    return None if stop == OPENING else stop_name(stop)
 
 
 def _desk(request: Request) -> Desk:

@@ -4,6 +4,7 @@ import { demos } from "../demo.js";
 import { all, element, fetched, manifest, worded } from "../dom.js";
 import { csv, save } from "../download.js";
 import * as python from "../python.js";
+import * as settings from "../settings.js";
 import * as form from "./own-form.js";
 
 const part = (name) => document.getElementById(`own-${name}`);
@@ -154,6 +155,9 @@ async function learn() {
     python.run("own.learn", { own }, watch),
   );
   if (!learned || !(await python.useOwn(own.number))) return;
+  const { loosened } = learned.values;
+  if (loosened) settings.set("strictness", loosened);
+  part("loosened").hidden = !loosened;
   if (document.activeElement === part("learn")) {
     part("result").querySelector("h3").focus({ preventScroll: true });
     part("result").scrollIntoView();

@@ -1,0 +1,111 @@
+"""The jobs that open a reader's file."""
+
+import json
+
+import numpy as np
+import pytest
+
+from dicpf.datasets import dictionaries
+from dicpf.errors import DicpfError
+from dicpf.files import Choices, prepare, read
+from dicpf.worker.jobs import find, message
+from dicpf.worker.protocol import Request
+from dicpf.worker.session import Session
+from own_file import as_csv, as_xlsx, made_up_rows
+
+CHOICES = {"outcome": "outcome", "private": "private"}
+
+
+class Page:
+    def __init__(self):
+        self.session, self.file, self.loosened = Session(), 0, None
+
+    def start(self, job, payload=None, **own):
+        settings = {"table": "own", "file": str(self.file), "own": {"name": "a", "options": {}} | own}
+        settings["strictness"] = self.loosened or "0.01"
+        return find(job)(Request(self.session, settings, payload))
+
+    def run(self, job, payload=None, **own):
+        *_, last = self.start(job, payload, **own)
+        return json.loads(json.dumps(message(last), allow_nan=False))["values"]
+
+    def use(self, rows, number, **choices):
+        self.run("own.read", as_csv(rows), number=number)
+        self.loosened = self.run("own.learn", sheet=number, number=number, choices=CHOICES | choices)[
+            "loosened"
+        ]
+        self.file = number
+        self.run("own.adopt")
+        return self.run("own.train")["record"]
+
+
+@pytest.mark.parametrize("offices", [2, 10])
+def test_the_page_learns_the_command_lines_dictionaries(offices):
+    page, rows = Page(), made_up_rows(200, 5)
+    record = page.use(rows, 1, offices=offices)
+    table = prepare(read(as_csv(rows), "a"), Choices(**CHOICES, offices=offices)).table
+    assert np.array_equal(page.session.study("own", 0).dictionaries, dictionaries.for_table(table))
+    assert (record["rows"], record["features"], len(record["blocks_passed"])) == (200, 5, offices)
+    assert record["error"] == page.run("train.run")["error"]
+
+
+def test_only_adopting_changes_the_table_in_use():
+    page = Page()
+    first = page.use(made_up_rows(200, 5), 1)
+    with pytest.raises(DicpfError, match="empty"):
+        page.run("own.read", b"", number=2, sheet=1)
+    # These finish in Python, but the page has cancelled them and still shows number 1.
+    page.run("own.read", as_csv(made_up_rows(120, 4)), number=3, sheet=1)
+    page.run("own.learn", sheet=3, number=4, choices=CHOICES)
+    page.run("own.adopt")
+    assert page.run("own.train")["record"] == first
+    assert "200 rows" in page.run("own.check", sheet=1, choices=CHOICES)["summary"]
+    page.file = 4
+    page.run("own.adopt")
+    assert page.run("own.train")["record"]["rows"] == 120
+
+
+@pytest.mark.parametrize(("features", "loosened"), [(5, True), (20, False)])
+def test_the_test_is_loosened_only_if_and_until_a_block_passes(features, loosened):
+    page = Page()
+    record = page.use(made_up_rows(200, features), 1, offices=2)
+    study = page.session.study("own", 0)
+    first = next(stop for stop in study.stops if sum(study.blocks.counts(study.rho(stop))))
+    assert (page.loosened is not None) == (first > 0.01) == loosened
+    assert record["settings"]["rho"] == study.rho(max(first, 0.01))
+
+
+def test_old_files_are_let_go():
+    page = Page()
+    for number in range(1, 5):
+        page.use(made_up_rows(60, 3, seed=number), number)
+    desk = page.session.shelf["own"]
+    assert (list(desk.sheets), list(desk.learned)) == ([4], [3, 4])
+    with pytest.raises(DicpfError, match="Open it again"):
+        page.run("own.check", sheet=1, choices=CHOICES)
+
+
+@pytest.mark.parametrize("save", [as_csv, lambda rows: as_xlsx(one=rows)])
+def test_reading_yields_all_the_way(save):
+    *steps, _ = Page().start("own.read", save(made_up_rows(5000, 6)), number=1)
+    shares = [step.progress for step in steps]
+    assert all(0 <= share <= 1 for share in shares)
+    assert np.diff([0, *shares, 1]).max() < 0.15
+
+
+def test_a_doubt_becomes_a_question_with_answers_that_work():
+    page, book = Page(), as_xlsx(one=made_up_rows(60, 3), two=made_up_rows(70, 3))
+    asked = page.run("own.read", book, number=1)
+    sheets = [
+        page.run("own.read", book, number=2, options={asked["option"]: each}) for each in asked["answers"]
+    ]
+    assert [values["sheet"]["rows"] for values in sheets] == [60, 70]
+
+
+def test_every_dropped_row_is_named():
+    page, rows = Page(), made_up_rows(200, 3)
+    for row in rows[1:100:3]:
+        row[-1] = ""
+    page.run("own.read", as_csv(rows), number=1)
+    (note,) = page.run("own.check", sheet=1, choices=CHOICES)["notes"]
+    assert note["in_full"] == "Rows " + ", ".join(map(str, range(2, 101, 3)))
