@@ -1,0 +1,86 @@
+"""Four set tries, with the filter and the penalty each on or off, and what they show together."""
+
+import math
+from collections.abc import Mapping, Sequence
+
+from dicpf.figures.chart import Figure
+from dicpf.figures.lab_results import Record, Spot
+from dicpf.figures.train import verdict
+from dicpf.figures.words import percent, say
+from dicpf.study import Study
+from dicpf.tries import Settings
+
+FILTER, PENALTY = say("the test", "the filter"), say("caution", "the penalty")
+# By what is switched on, in the order in which the reader is led through them.
+PROMPTS = {
+    "both": "Each square is one try. Start with both on.",
+    "penalty": f"Now switch off {FILTER}, and keep {PENALTY}.",
+    "filter": f"Now keep {FILTER}, and switch off {PENALTY}.",
+    "neither": "Now switch off both.",
+}
+LEAST_PENALTY = 0.01
+CLOSED = 1 / 8  # a gap counts as closed at this share of the gap with both off
+SLIGHT = 0.01  # a smaller gap leaves nothing to close
+
+
+def corners(study: Study) -> dict[str, Settings]:
+    return {
+        "both": Settings(study.rho(), study.penalty),
+        "penalty": Settings(math.inf, study.penalty),
+        "filter": Settings(study.rho(), LEAST_PENALTY),
+        "neither": Settings(math.inf, LEAST_PENALTY),
+    }
+
+
+def filled(study: Study, records: Sequence[Record]) -> dict[str, Record]:
+    """The latest try at each corner, whichever button made it."""
+    return {name: one for name, wanted in corners(study).items() for one in records if one.settings == wanted}
+
+
+def figure(found: Mapping[str, Record]) -> Figure:
+    def cell(name: str) -> str:
+        return found[name].spot.words if name in found else ""
+
+    rows = [
+        ["", say("Caution on", "Penalty on"), say("Caution off", "Penalty off")],
+        [say("Test on", "Filter on"), cell("both"), cell("filter")],
+        [say("Test off", "Filter off"), cell("penalty"), cell("neither")],
+    ]
+    missing = [prompt for name, prompt in PROMPTS.items() if name not in found]
+    if missing:
+        return Figure(None, missing[0], rows)
+    catch = " With both, no one is flagged." if found["both"].flagged == 0 else ""
+    return Figure(None, finding({name: one.spot for name, one in found.items()}) + catch, rows)
+
+
+def closer(spots: Mapping[str, Spot]) -> str | None:
+    """What closes the gap: "filter", "penalty", "either", only "both", or "nothing". None for no gap."""
+    if not spots["neither"].gap >= SLIGHT:
+        return None
+    closing = [name for name in ("filter", "penalty") if spots[name].gap <= CLOSED * spots["neither"].gap]
+    if closing:
+        return closing[0] if len(closing) == 1 else "either"
+    return "both" if spots["both"].gap <= CLOSED * spots["neither"].gap else "nothing"
+
+
+def finding(spots: Mapping[str, Spot]) -> str:
+    both, neither = spots["both"], spots["neither"]
+    if math.isnan(neither.gap):
+        return "One of the groups has no test row, so there is no gap to compare."
+    lead = {
+        None: "There is hardly any gap to close.",
+        "both": "Neither closes the gap alone: it takes both.",
+        "filter": f"Here {FILTER} alone closes nearly all of the gap.",
+        "penalty": f"Here {PENALTY} alone closes nearly all of the gap.",
+        "either": "Here either one closes nearly all of the gap.",
+        "nothing": "Here the gap stays open, even with both.",
+    }[closer(spots)]
+    error = {
+        "worse": f"The error rises from {percent(neither.error)} to {percent(both.error)}.",
+        "better": f"The error falls from {percent(neither.error)} to {percent(both.error)}.",
+        "same": f"The error stays near {percent(both.error)}.",
+    }[verdict(both.error, neither.error)]
+    return (
+        f"{lead} From {percent(neither.gap)}, it goes to {percent(spots['filter'].gap)} with {FILTER}, "
+        f"{percent(spots['penalty'].gap)} with {PENALTY}, and {percent(both.gap)} with both. {error}"
+    )

@@ -1,0 +1,102 @@
+// The lab: holds the tries so far, and has the curves traced whenever no try is running.
+
+import { demos } from "../demo.js";
+import { all, root } from "../dom.js";
+import { showFigures } from "../figure.js";
+import * as python from "../python.js";
+import * as settings from "../settings.js";
+
+// Milliseconds for which a slider must rest before its curves are traced.
+const REST = 200;
+const demo = demos.get("lab.run");
+const { card } = demo;
+const squares = all("[data-corner]", card);
+const controls = [...demo.depends].filter((name) => !python.STUDY.includes(name));
+const study = () => JSON.stringify(python.STUDY.map(settings.get));
+const isRunning = () => card.dataset.state === "running";
+
+let held;
+let corner;
+let tracing;
+let timer;
+let inView = false;
+
+function showSquares() {
+  for (const square of squares) {
+    const text = held?.corners[square.dataset.corner]?.text;
+    square.lastElementChild.textContent = square.dataset.corner === corner ? "Working…" : (text ?? "Try it");
+    square.toggleAttribute("data-filled", Boolean(text));
+  }
+}
+
+function hold(values) {
+  held = values && { ...values, study: study() };
+  showSquares();
+}
+
+/** Draw the figures as they now stand, and again as each missing curve is finished. */
+async function trace() {
+  const { signal } = (tracing = new AbortController());
+  const show = ({ figures }) => showFigures(figures, () => !signal.aborted);
+  try {
+    const last = await python.run("lab_curves.run", demo.params(), { signal, onUpdate: show });
+    await show(last);
+    if (!signal.aborted) card.dataset.curves = "done";
+  } catch (error) {
+    if (signal.aborted) return;
+    card.dataset.curves = "error";
+    demo.say(error.plain ? error.message : "The curves could not be traced.");
+  }
+}
+
+function retrace(delay = 0) {
+  tracing?.abort();
+  clearTimeout(timer);
+  card.dataset.curves = "waiting";
+  if (inView && !isRunning() && root.dataset.engine === "ready") timer = setTimeout(trace, delay);
+}
+
+function forget() {
+  hold(undefined);
+  retrace();
+}
+
+// A mark carries its own settings, so no control puts it out of date.
+for (const name of controls) demo.depends.delete(name);
+demo.params = () => ({ "lab-records": held?.study === study() ? held.records : "[]", "lab-corner": corner });
+
+settings.subscribe((name) => {
+  if (python.STUDY.includes(name)) forget();
+  if (["strictness", "seed"].includes(name)) retrace(REST);
+  if (controls.includes(name) && card.dataset.state === "error") demo.cancel("");
+});
+python.events.addEventListener("study", forget);
+card.addEventListener("result", ({ detail }) => hold(detail.values));
+// The button works before this module has loaded.
+hold(demo.result?.values);
+
+for (const square of squares) {
+  square.addEventListener("click", () => {
+    if (!isRunning()) corner = square.dataset.corner;
+    demo.run();
+  });
+}
+card.querySelector(".clear").addEventListener("click", () => {
+  forget();
+  demo.result = undefined;
+  demo.cancel("The tries are cleared.");
+});
+
+const states = new MutationObserver(() => {
+  if (!isRunning()) corner = undefined;
+  showSquares();
+  retrace();
+});
+states.observe(card, { attributeFilter: ["data-state"] });
+states.observe(root, { attributeFilter: ["data-engine"] });
+
+// The curves take a second or two of the worker's time, which a reader elsewhere on the page should not lose.
+new IntersectionObserver((entries) => {
+  inView = entries.at(-1).isIntersecting;
+  if (card.dataset.curves !== "done") retrace();
+}).observe(card);
