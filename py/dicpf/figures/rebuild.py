@@ -89,8 +89,9 @@ def _progress(table: Table, state: Rebuilding) -> str:
         return f"{who} is 0, or nearly so, in every column: there is nothing to rebuild."
     if not state.used:
         return f"{who}, before any {BLOCK}: every column starts at 0."
-    most = len(state.steps)
-    amount = f"{spelled(state.used)} of its {spelled(most)} {BLOCKS}" if most > 1 else f"its one {BLOCK}"
+    amount = f"its {spelled(len(state.steps))} {BLOCKS if len(state.steps) > 1 else BLOCK}"
+    if state.used < len(state.steps):
+        amount = f"{spelled(state.used)} of {amount}"
     return f"{who}, from {amount}: the {ERROR} is {percent(state.error(state.used))}."
 
 
