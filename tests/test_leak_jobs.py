@@ -103,7 +103,8 @@ def test_the_attack_follows_other_columns_and_fails_on_a_shuffle(session):
     for choice in "other-1", "other-2", "other-3":
         update = press(session, "leak.run", **{"leak-hidden": choice})
         assert update.values["knowing_rows"]["auc"] > 0.9
-        hidden = guesses.top_share(table.features[:, table.columns.index(named[choice])])
+        name = named[choice].removeprefix("Highest in “").removesuffix("”")
+        hidden = guesses.top_share(table.features[:, table.columns.index(name)])
         sent = Study(replace(table, group=hidden), study.dictionaries).blocks.passing(study.rho()).sum()
         assert (update.values["members"], update.values["sent"]) == (hidden.sum(), sent)
     update = press(session, "leak.run", **{"leak-hidden": "shuffled"})

@@ -32,10 +32,10 @@ def test_both_cards_give_cpythons_results(reader, in_cpython, edition):
     assert_shows(reader, expected, "leak-truth")
 
     hidden = page.get_by_role("combobox", name="Column to hide")
-    hidden.select_option(label="Hispanic share of residents")
+    hidden.select_option(label="Highest in “Hispanic share of residents”")
     expect(card).to_have_attribute("data-stale", "")
     reader.pick_table("Credit")
-    expect(hidden.locator("option:checked")).to_have_text("Credit limit")
+    expect(hidden.locator("option:checked")).to_have_text("Highest in “Credit limit”")
     reader.press("Read the pattern")
     expected = in_cpython("leak.run", stand_ins("credit"), table="credit", **{"leak-hidden": "other-1"})
     assert_shows(reader, expected, "leak-truth", "leak-scores")

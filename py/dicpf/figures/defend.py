@@ -70,7 +70,7 @@ def _attack(names: Sequence[str], results: Sequence[Defended]) -> Figure:
             rows.append([name, "", "", "", "0"])
             continue
         hints = [auc_words(auc) for auc in aucs]
-        side = "middle left" if middle > 0.6 else "middle right"
+        side = "middle left" if middle > 0.7 or 0.3 < middle < 0.5 else "middle right"  # clear of the coin
         marks += [
             Dots(aucs, [y] * len(aucs), "model", hints, size=11, opacity=0.45),
             strokes([(middle, middle, y + 0.14, y - 0.38)], "model", width=2),
@@ -133,6 +133,11 @@ def _spread(values: Floats) -> str:
     return f"{percent(median(values))} ({percent(known[0])} to {percent(known[-1])})" if known else ""
 
 
+def _change(before: Floats, after: Floats) -> str:
+    old, new = percent(median(before)), percent(median(after))
+    return f"stays at {old}" if old == new else f"goes from {old} to {new}"
+
+
 def _cost_finding(results: Sequence[Defended], lazy: float) -> str:
     baseline = f"Flagging no one has no gap, and an error of {percent(lazy)}."
     trained = [
@@ -141,11 +146,8 @@ def _cost_finding(results: Sequence[Defended], lazy: float) -> str:
     if len(trained) < 2:
         return f"Too little is sent to compare the models. {baseline}" if results else baseline
     (first, before), (last, after) = trained[0], trained[-1]
-    gap, error, flagged = (
-        f"from {percent(median(getattr(before, field)))} to {percent(median(getattr(after, field)))}"
-        for field, *_ in COSTS
-    )
+    gap, error, flagged = (_change(getattr(before, field), getattr(after, field)) for field, *_ in COSTS)
     return (
-        f"From {first.lower()} to {last.lower()}, the gap goes {gap}, the error {error}, "
+        f"From {first.lower()} to {last.lower()}, the gap {gap}, the error {error}, "
         f"and the share flagged {flagged}. {baseline}"
     )

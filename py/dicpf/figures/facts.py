@@ -28,5 +28,7 @@ def facts(study: Study) -> dict[str, str]:
         "test_rows": f"{rows - table.train_rows:,}",
         "penalty": f"{study.penalty:.3g}",
         "opening_rho": threshold(study.rho()),
-        **{choice: table.columns[column] for choice, column in other_columns(table).items()},
+        **{
+            choice: f"Highest in “{table.columns[column]}”" for choice, column in other_columns(table).items()
+        },
     }

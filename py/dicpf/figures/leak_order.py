@@ -78,7 +78,7 @@ def _figure(
             marks.append(Label(rows / 2, floor + 0.5, absent[index], "muted", "middle center", size=12))
         else:
             marks += [_columns(spans, lane, floor, colour), *_cut(table, floor)]
-    ends = [(0.2 * rows, "likeliest in the group"), (0.86 * rows, "least likely")]
+    ends = [(0.12 * rows, "most likely"), (0.88 * rows, "least likely")]
     x = Axis(0, rows, ends, f"All {rows:,} {table.wording.rows}, in the attacker’s order", grid=False)
     measure = "share truly in the group" if colour == "group" else "the score that the attacker gives them"
     chart = Chart(x, Axis(-PITCH, 1.3, title=f"Height: {measure}", grid=False), marks, (4, 8, 26, 8))
@@ -111,10 +111,10 @@ def _what_was_seen(table: Table, blocks: int, audit: Audit | None) -> str:
     if audit.sent in (0, blocks):
         which, remedy = ("Every", "Tighten") if audit.sent else ("No", "Loosen")
         return f"{which} {BLOCK} passes, so there is no pattern to read. {remedy} the test."
-    seen = f"The {OFFICES} sent {audit.sent:,} of their {blocks:,} {BLOCKS}."
+    seen = f"Hiding this column, the {OFFICES} sent {audit.sent:,} of their {blocks:,} {BLOCKS}."
     if all(ranked is None or ranked.is_blank for ranked in (audit.knowing_rows, audit.from_released)):
         return f"{seen} Neither attacker finds a column that explains which."
-    return f"{seen} From that and the public columns, the attackers made these orders. Are they right?"
+    return f"{seen} The attackers worked from that and the public columns. Are they right?"
 
 
 def _what_was_found(table: Table, audit: Audit) -> str:
