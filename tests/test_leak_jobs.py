@@ -6,7 +6,6 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from scripts import vary_stand_ins
 from sklearn.metrics import accuracy_score, balanced_accuracy_score, roc_auc_score
 
 from dicpf import audits, dictionary, guesses
@@ -23,6 +22,7 @@ from dicpf.work import finish
 from dicpf.worker.jobs import find, message
 from dicpf.worker.protocol import Request
 from dicpf.worker.session import BUILT_IN, Session
+from scripts import vary_stand_ins
 
 
 def own_table(rows, features, offices):

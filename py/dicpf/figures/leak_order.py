@@ -131,7 +131,7 @@ def _what_was_found(table: Table, audit: Audit) -> str:
             continue
         lucky = is_luck(ranked.verdict.auc, group=group)
         turned = is_upside_down(ranked, group=group)
-        remark = ", which luck can explain" if lucky else ": its order is upside down" if turned else ""
+        remark = ": its order may be luck" if lucky else ": its order is upside down" if turned else ""
         sentences.append(f"{name.capitalize()} finds {found(ranked, group=group):,}{remark}.")
         upside_down |= turned
     if upside_down:
