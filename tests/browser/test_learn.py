@@ -6,7 +6,11 @@ import re
 import numpy as np
 from playwright.sync_api import expect
 
+from dicpf.dictionary import learn_offices
 from dicpf.figures.words import in_plain
+from dicpf.files import Choices, prepare, read
+from dicpf.paths import DATA
+from own_file import OwnFile
 from reader import BUTTONS, PATIENCE
 
 USE, PUT_BACK = "Use these blocks in the other demos", "Put back the built-in blocks"
@@ -117,3 +121,16 @@ def test_a_link_learns_the_blocks_again_and_they_can_be_put_back_while_folded(re
     expect(reader.page.locator("#learned")).to_be_hidden()
     expect(reader.page.locator("#train")).to_have_attribute("data-state", "idle")
     expect(reader.page).not_to_have_url(re.compile("rounds"))
+
+
+def test_a_readers_own_table_learns_the_command_lines_blocks_signs_included(reader):
+    own = OwnFile(reader.open("?level=school&learn-until=4"))
+    own.open_example()
+    own.learn()
+    reader.press("Start learning")
+    use_blocks(reader)
+    choices = Choices(outcome="renewed", private="student")
+    table = prepare(read((DATA / "example.csv").read_bytes(), "example.csv"), choices).table
+    expected = learn_offices(table.features, table.office_rows, 4, portable=True)
+    assert np.abs(np.array(json.loads(reader.page.evaluate(DICTIONARIES))) - expected).max() < 1e-6
+    assert [cells[0] for cells in reader.table("rebuild-all")[1:]] == list(table.columns)
