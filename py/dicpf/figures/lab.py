@@ -113,7 +113,7 @@ def _described(record: Record) -> str:
 
 
 def _extras(settings: Settings) -> list[str]:
-    extras = [f"{settings.steps:,} step{'s' * (settings.steps > 1)}"] if settings.steps else []
+    extras = [f"{settings.steps:,}\xa0step{'s' * (settings.steps > 1)}"] if settings.steps else []
     if settings.intercept:
         extras.append("intercept")
     if settings.rule != "size":
@@ -142,7 +142,7 @@ def _access(traces: Mapping[str, Trace], share: float, paper: Spot | None) -> Fi
 
 
 def _access_finding(traces: Mapping[str, Trace], paper: Spot | None) -> str:
-    sentences = ["On each curve, every point flags a different share of the rows."]
+    sentences = ["Each line is one point of a curve, where all five flag about the same share of rows."]
     if paper:
         matching = [
             f"“{ACCESS[name].name}”"

@@ -24,7 +24,7 @@ from dicpf.worker.train import flag_no_one
 
 KEPT = 40  # older tries are forgotten
 PENALTIES = (lab_corners.LEAST_PENALTY, 0.1, 0.3, 1, 2, 3, 5, 10, 20, 30, 50, 100, 200, 500, 1000)
-PENALTY_NAME = say("", " (penalty λ)")
+PENALTY_NAME = say("", " (λ)")
 PENALTY_STOPS = [{"value": f"{penalty:g}", "label": f"{penalty:g}"} for penalty in PENALTIES]
 STEP_CHOICES = {"converge": "To convergence"} | {str(n): f"{n:,}" for n in (1, 100, STEPS, 10_000, 30_000)}
 RULES = {"size": "|score| ≥ 0.5", "half": "score ≥ 0.5"} | {f"top-{n}": f"Top {n}%" for n in (2, 4, 10, 25)}
