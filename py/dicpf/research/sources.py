@@ -19,6 +19,7 @@ from dicpf.table import Table, share_out
 if TYPE_CHECKING:
     from dicpf.files import Sheet
 
+USUAL_OFFICES = 3
 READING = ("sheet", "header_row", "decimal", "dates", "encoding")
 
 
@@ -33,27 +34,28 @@ class Data:
 
     @cached_property
     def study(self) -> Study:
-        return Study(self.table, self.learn(self.table.office_rows, "The offices' dictionaries"))
+        return Study(self.table, self._dictionaries(self.table.office_rows, "The offices' dictionaries"))
 
     @cached_property
     def stand_ins(self) -> Floats:
         """The dictionaries of an attacker who does not know the offices' rows."""
-        return self.learn(dictionaries.stand_in_rows(self.table), "The attacker's dictionaries")
+        return self._dictionaries(dictionaries.stand_in_rows(self.table), "The attacker's dictionaries")
 
-    def learn(self, office_rows: Ints, title: str) -> Floats:
+    def learn(self, office_rows: Ints, title: str, *, portable: bool = True) -> Floats:
+        with bar(title) as show:
+            features = self.table.features
+            return learn_offices(
+                features, office_rows, self.rounds, lambda done, total: show(done / total), portable=portable
+            )
+
+    def _dictionaries(self, office_rows: Ints, title: str) -> Floats:
         """As on the page, built-in dictionaries have the authors' signs, and all others portable ones."""
         table = self.table
-        built_in = table.name != "own" and self.rounds == dictionaries.default_rounds(table)
+        usual = self.rounds == dictionaries.default_rounds(table) and len(table.office_rows) == USUAL_OFFICES
+        built_in = usual and table.name != "own"
         if built_in and not self.relearn:
             return dictionaries.obtain(table.features, office_rows, self.rounds)
-        with bar(title) as show:
-            return learn_offices(
-                table.features,
-                office_rows,
-                self.rounds,
-                lambda done, total: show(done / total),
-                portable=not built_in,
-            )
+        return self.learn(office_rows, title, portable=not built_in)
 
 
 def load(name: str | None = None, *, offices: int | None = None, rounds: int | None = None) -> Data:

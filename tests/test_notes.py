@@ -1,0 +1,72 @@
+"""The researcher notes quote what their commands compute, and word their claims from it."""
+
+import copy
+import html
+import re
+
+import pytest
+
+import dicpf
+from dicpf.builder import markup, notes
+from dicpf.cli import main
+from dicpf.datasets import printed
+from dicpf.figures.paper import PRINTED
+
+
+def written(context):
+    studies = {name: dicpf.load(name) for name in PRINTED}
+    template = markup.environment().get_template("sections/notes.html")
+    on_authors_files = context["table"] == "authors"
+    page = template.render(
+        notes=context,
+        cited=printed.cited(),
+        paper=PRINTED,
+        studies=studies,
+        on_authors_files=on_authors_files,
+    )
+    return html.unescape(page)
+
+
+@pytest.fixture(scope="module")
+def bundled():
+    return notes.context(dicpf.load("crime").study)
+
+
+def test_each_figure_comes_from_the_command_under_it(bundled, capsys):
+    parts = [part for part in written(bundled).split("<h3>") if "<code>dicpf " in part]
+    assert len(parts) == 5
+    for part in parts:
+        (command,) = re.findall("<code>dicpf (.*?)</code>", part)
+        assert main([*command.split(), "--stored", "--json"]) == 0
+        computed = {
+            f"{float(number):.3f}" for number in re.findall(r"\d\.\d+(?:e-\d+)?", capsys.readouterr().out)
+        }
+        quoted = set(re.findall(r"\b\d\.\d{3}\b", part))
+        assert quoted and quoted <= computed
+
+
+def test_the_claims_hold_on_both_editions(bundled, authors):
+    expected = {
+        "reproduces": False,
+        "takes_both": True,
+        "leaks": True,
+        "flips_cost": True,
+        "ignoring_flatters": True,
+    }
+    original = notes.context(dicpf.load("authors").study)
+    assert original["holds"] == bundled["holds"] == expected
+    assert "own copy" in written(bundled) and "own copy" not in written(original)
+
+
+def test_other_figures_change_the_words(bundled):
+    other = copy.deepcopy(bundled)
+    other["train"]["models"]["described"] |= {"gap": PRINTED["crime"].gap, "error": PRINTED["crime"].error}
+    other["penalty"]["passing"]["lasso 0.01"]["gap"] = 0.01
+    other["pattern"]["guessers"]["knowing_rows"]["auc"] = 0.55
+    other["access"]["as_good_on_both"] = ["constraint"]
+    for row in other["defences"]["defences"].values():
+        row |= {"gap": 0, "auc": 0.5}
+    other["holds"] = notes.conclusions(other, other["heavy"])
+    claims = ["does not come out", "Fairness takes", "column away", "No linear model", "costly", "flatters"]
+    before, after = written(bundled), written(other)
+    assert [claim for claim in claims if claim in before and claim not in after] == claims

@@ -1,0 +1,197 @@
+"""The Python API, against the page's own jobs and against independent arithmetic."""
+
+import dataclasses
+import json
+import math
+import re
+from collections import deque
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.linear_model import Ridge
+
+import dicpf
+from dicpf.datasets import dictionaries, tables
+from dicpf.dictionary import OWN_ROUNDS, learn_offices
+from dicpf.files import Choices, prepare, read
+from dicpf.paths import DATA
+from dicpf.research import findings
+from dicpf.research.record import fingerprint
+from dicpf.worker.jobs import find
+from dicpf.worker.protocol import Request
+from dicpf.worker.session import Session
+
+EXAMPLE = DATA / "example.csv"
+COLUMNS = {"label": "renewed", "group": "student"}
+
+
+def on_page(job, table, learned=None, payload=None, **settings):
+    session = Session()
+    session.add("crime", table, dictionaries.for_table(table) if learned is None else learned)
+    return deque(find(job)(Request(session, settings, payload)), 1)[0].values
+
+
+@pytest.mark.parametrize("name", ["crime", "compas"])
+@pytest.mark.parametrize(("strictness", "mode", "seed"), [(0.01, "released", 0), (0.05, "described", 7)])
+def test_run_and_audit_give_the_pages_numbers(name, strictness, mode, seed):
+    data = dicpf.load(name)
+    settings = {"rho": data.study.rho(strictness), "mode": mode, "seed": seed}
+    page = {"strictness": strictness, "mode": mode, "seed": seed}
+    result, shown = dicpf.run(data, **settings), on_page("train.run", data.table, **page)
+    assert [result.gap, result.error, result.flag_no_one_error] == [
+        shown[key] for key in ("gap", "error", "flag_no_one_error")
+    ]
+    assert dicpf.run(data, **settings | {"seed": seed + 1}).error != shown["error"]
+    attacked = on_page("attack.run", data.table, **page)["accuracy"]
+    assert dicpf.audit(data, **settings).genetic_accuracy == pytest.approx(attacked, abs=1e-12)
+
+
+def test_a_file_a_frame_and_the_page_agree():
+    table = prepare(read(EXAMPLE.read_bytes(), "example.csv"), Choices("renewed", "student", offices=4)).table
+    learned = learn_offices(table.features, table.office_rows, OWN_ROUNDS, portable=True)
+    shown = on_page("train.run", table, learned, mode="released")
+    from_file = dicpf.run(dicpf.from_file(EXAMPLE, **COLUMNS, offices=4), mode="released")
+    assert (from_file.gap, from_file.error) == (shown["gap"], shown["error"])
+    assert (
+        dicpf.run(dicpf.from_frame(pd.read_csv(EXAMPLE), **COLUMNS, offices=4), mode="released") == from_file
+    )
+    assert "member_id" in from_file.notes[0]
+
+
+def test_arrays_give_the_result_of_the_table_that_they_came_from():
+    table = tables.load("compas")
+    own = dicpf.run(dicpf.from_arrays(table.features, table.labels, group=table.group, rounds=5))
+    named = dicpf.run(dicpf.load("compas", rounds=5))
+    assert (own.blocks_passed, own.gap, own.error) == (named.blocks_passed, named.gap, named.error)
+    with pytest.raises(dataclasses.FrozenInstanceError):
+        own.gap = 0
+
+
+def test_the_authors_files_give_the_known_figures(authors):
+    data = dicpf.load("authors")
+    assert dicpf.run(data).blocks_passed == (24, 27, 25)
+    assert dicpf.audit(data).pattern_auc > 0.97
+    assert findings.compute("blocks", data)["passed_and_never_moved"] == 43
+    with pytest.raises(dicpf.DicpfError, match="fix which rows"):
+        dicpf.load("authors", offices=4)
+
+
+def test_other_offices_hold_disjoint_rows():
+    rows = dicpf.load("compas", offices=7).table.office_rows
+    assert rows.shape == (7, 6167 // 7) and len(np.unique(rows)) == rows.size
+
+
+@pytest.mark.parametrize(("rho", "remark"), [(0, "No block passes"), (math.inf, "Every block passes")])
+def test_an_audit_with_no_pattern_says_so(rho, remark):
+    data = dicpf.from_arrays(*made_up(), group=np.arange(300) % 3 == 0, rounds=2)
+    result = dicpf.audit(data, rho=rho)
+    assert result.pattern_auc is None and result.from_released is None
+    assert remark in result.remarks[0] and "no pattern to read" in result.remarks[0]
+    json.dumps(result.to_dict(), allow_nan=False)
+
+
+def made_up():
+    features = np.random.default_rng(0).random((300, 6))
+    return features, features[:, :3].sum(axis=1) > 1.5
+
+
+def test_a_reversed_ranking_is_reported_as_it_came(crime):
+    """The attacker takes the smaller side for the group, so naming the larger one reverses its ranking."""
+    data = dicpf.load("crime")
+    upright = dicpf.audit(data)
+    turned = dicpf.audit(dataclasses.replace(data, table=dataclasses.replace(crime, group=~crime.group)))
+    assert turned.pattern_auc == pytest.approx(1 - upright.pattern_auc, abs=1e-3) and turned.pattern_auc < 0.1
+    assert "reversed" in " ".join(turned.remarks) and "reversed" not in " ".join(upright.remarks)
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [{"rho": "0.1"}, {"rho": True}, {"penalty": math.nan}, {"steps": 2.5}, {"mode": "other"}, {"seed": None}],
+)
+def test_bad_settings_are_refused_before_any_learning(settings):
+    data = dicpf.load("compas", rounds=100_000)
+    for function in dicpf.run, dicpf.audit:
+        with pytest.raises(dicpf.DicpfError, match=next(iter(settings))):
+            function(data, **settings)
+
+
+def test_the_example_in_the_docs_runs(capsys):
+    page = (Path(__file__).parents[1] / "docs" / "python.md").read_text(encoding="utf-8")
+    (example,) = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
+    names = {}
+    exec(example, names)
+    assert sum(names["result"].blocks_passed) > 0 and 0 < names["result"].error < 1
+    assert 0.5 < float(capsys.readouterr().out.splitlines()[-1]) <= 1
+
+
+@pytest.fixture(scope="module")
+def record():
+    return dicpf.reproduce("compas", seed=3)
+
+
+def test_reproduce_learns_afresh_and_matches_the_store(record, monkeypatch):
+    def refuse(*_, **__):
+        raise AssertionError("a stored dictionary was asked for")
+
+    only = ["blocks", "pattern"]
+    stored = dicpf.reproduce("compas", only=only, seed=3, stored=True)["tables"]["compas"]["results"]
+    monkeypatch.setattr(dictionaries, "obtain", refuse)
+    with pytest.raises(AssertionError):
+        dicpf.reproduce("compas", only=only, stored=True)
+    alone = dicpf.reproduce("compas", only=only, seed=3)["tables"]["compas"]["results"]
+    assert alone == {name: record["tables"]["compas"]["results"][name] for name in only}
+    for stop, row in stored["blocks"]["strictness"].items():
+        assert row["by_office"] == alone["blocks"]["strictness"][stop]["by_office"]
+
+
+def test_the_record_is_whole_and_follows_the_seed(record):
+    results = record["tables"]["compas"]["results"]
+    assert list(results) == list(findings.ABOUT) and all(results.values())
+    assert json.loads(json.dumps(record, allow_nan=False)) == record
+    other = dicpf.reproduce("compas", only="train", seed=4)["tables"]["compas"]["results"]
+    assert other["train"] != results["train"]
+
+
+def test_the_hash_follows_the_data(crime):
+    labels = crime.labels.copy()
+    labels[-1] ^= True
+    assert fingerprint(dataclasses.replace(crime, labels=labels)) != fingerprint(crime)
+    assert fingerprint(dataclasses.replace(crime, labels=crime.labels.copy())) == fingerprint(crime)
+
+
+def test_the_findings_are_the_pages(crime):
+    data = dicpf.load("crime")
+    for mode, points in list(findings.compute("sweep", data, 2).items())[1:]:
+        shown = on_page("sweep.run", crime, mode=mode, seed=2)["points"]
+        assert list(shown) == list(points)
+        assert [row["error"] for row in points.values()] == pytest.approx(
+            [row["error"] for row in shown.values()]
+        )
+    released = findings.compute("train", data, 2)["models"]["released"]
+    assert released["gap"] == on_page("train.run", crime, mode="released", seed=2)["gap"]
+    runs = findings.compute("genetic", data, 2)["runs"].values()
+    assert [run["accuracy"] for run in runs] == on_page("attack.run", crime, seed=2)["accuracies"]
+
+
+def test_unmoved_blocks_are_those_that_learning_never_touched():
+    data = dicpf.load("crime", rounds=10)
+    watched = findings.compute("learning", data)["round"]["10"]
+    first_office = dataclasses.replace(data.table, office_rows=data.table.office_rows[:1])
+    counted = findings.compute("blocks", dataclasses.replace(data, table=first_office))
+    assert 0 < counted["passed_and_never_moved"] == watched["both"] < counted["passed"] == watched["passing"]
+
+
+def test_the_ridge_finding_is_scikit_learns():
+    data = dicpf.load("compas")
+    table, errors = data.table, []
+    columns = table.features @ data.study.blocks.atoms.T
+    for shuffle in table.shuffles:
+        train, test = np.split(shuffle, [table.train_rows])
+        model = Ridge(1000).fit(columns[train], table.labels[train])
+        flagged = model.predict(columns[test]) > np.quantile(model.predict(columns[train]), 0.9)
+        errors.append((flagged != table.labels[test]).mean())
+    found = findings.compute("penalty", data)
+    assert found["all"]["ridge 1000"]["error"] == pytest.approx(np.mean(errors), abs=5e-4)
+    assert found["passing"]["ridge 1000"]["error"] != pytest.approx(np.mean(errors), abs=5e-3)
