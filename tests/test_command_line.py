@@ -14,7 +14,7 @@ import pytest
 import dicpf
 from dicpf.cli import main
 from dicpf.cli.method import FILE_FLAGS, flag
-from dicpf.files import Choices, read
+from dicpf.files import Choices, reading
 from dicpf.paths import DATA
 from dicpf.research.findings import ABOUT
 
@@ -105,7 +105,7 @@ def test_a_bad_file_gets_one_line(call, arguments, cause):
 
 
 def test_every_choice_of_the_reader_has_a_flag_in_the_docs():
-    options = {field.name for field in fields(Choices)} | set(inspect.signature(read).parameters)
+    options = {field.name for field in fields(Choices)} | set(inspect.signature(reading).parameters)
     assert options - {"outcome", "private", "offices", "data", "name"} == set(FILE_FLAGS) - {"label", "group"}
     page = (Path(__file__).parents[1] / "docs" / "command-line.md").read_text(encoding="utf-8")
     assert [name for name in [*map(flag, FILE_FLAGS), *ABOUT] if f"`{name}" not in page] == []

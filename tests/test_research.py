@@ -16,9 +16,12 @@ import dicpf
 from dicpf.datasets import dictionaries, tables
 from dicpf.dictionary import OWN_ROUNDS, learn_offices
 from dicpf.files import Choices, prepare, read
+from dicpf.packing import pack_arrays
 from dicpf.paths import DATA
 from dicpf.research import findings
+from dicpf.research.findings.privacy import GUESSERS
 from dicpf.research.record import fingerprint
+from dicpf.worker import own
 from dicpf.worker.jobs import find
 from dicpf.worker.protocol import Request
 from dicpf.worker.session import Session
@@ -48,6 +51,25 @@ def test_run_and_audit_give_the_pages_numbers(name, strictness, mode, seed):
     assert dicpf.audit(data, **settings).genetic_accuracy == pytest.approx(attacked, abs=1e-12)
 
 
+def test_the_pattern_attack_is_the_pages(crime):
+    data, payload = dicpf.load("crime"), pack_arrays(dictionaries.stand_ins(crime))
+    shown = on_page("leak.run", crime, payload=payload, strictness=0.03, seed=5)
+    found = dicpf.audit(data, rho=0.03, seed=5).to_dict()
+    assert found["pattern_auc"] == shown["knowing_rows"]["auc"]
+    assert all(found[name] == shown[name] for name in GUESSERS)
+
+
+def test_a_narrow_table_opens_where_a_block_passes():
+    rng = np.random.default_rng(1)
+    features = rng.random((300, 2))
+    group, labels = features[:, 0] + 0.4 * features[:, 1] + rng.random(300) > 1.2, rng.random(300) < 0.4
+    data = dicpf.from_arrays(features, labels, group=group)
+    with pytest.raises(dicpf.DicpfError, match="No block passes"):
+        dicpf.run(data, rho=data.study.rho())
+    result = dicpf.run(data)
+    assert result.rho == data.study.rho(float(own._loosened(data.study))) and "loosened" in result.remarks[0]
+
+
 def test_a_file_a_frame_and_the_page_agree():
     table = prepare(read(EXAMPLE.read_bytes(), "example.csv"), Choices("renewed", "student", offices=4)).table
     learned = learn_offices(table.features, table.office_rows, OWN_ROUNDS, portable=True)
@@ -62,11 +84,11 @@ def test_a_file_a_frame_and_the_page_agree():
 
 def test_arrays_give_the_result_of_the_table_that_they_came_from():
     table = tables.load("compas")
-    own = dicpf.run(dicpf.from_arrays(table.features, table.labels, group=table.group, rounds=5))
+    mine = dicpf.run(dicpf.from_arrays(table.features, table.labels, group=table.group, rounds=5))
     named = dicpf.run(dicpf.load("compas", rounds=5))
-    assert (own.blocks_passed, own.gap, own.error) == (named.blocks_passed, named.gap, named.error)
+    assert (mine.blocks_passed, mine.gap, mine.error) == (named.blocks_passed, named.gap, named.error)
     with pytest.raises(dataclasses.FrozenInstanceError):
-        own.gap = 0
+        mine.gap = 0
 
 
 def test_the_authors_files_give_the_known_figures(authors):
@@ -173,6 +195,27 @@ def test_the_findings_are_the_pages(crime):
     assert released["gap"] == on_page("train.run", crime, mode="released", seed=2)["gap"]
     runs = findings.compute("genetic", data, 2)["runs"].values()
     assert [run["accuracy"] for run in runs] == on_page("attack.run", crime, seed=2)["accuracies"]
+
+
+def test_the_deeper_findings_are_the_pages():
+    table = tables.load("compas")
+    results = dicpf.reproduce("compas", only=["tries", "curves", "hidden", "defences", "rows"], stored=True)
+    found = results["tables"]["compas"]["results"]
+    tried = on_page("lab.run", table, **{"lab-corner": "filter"})
+    assert all(
+        found["tries"]["switched_on"]["filter"][key] == tried[key] for key in ("gap", "error", "bound")
+    )
+    curve = on_page("lab_curves.run", table)["curves"]["third_party"]
+    assert found["curves"]["third party"]["10%"]["gap"] == curve["10"]["gap"]
+    payload = pack_arrays(dictionaries.stand_ins(table))
+    age = on_page("leak.run", table, payload=payload, **{"leak-hidden": "other-1"})["knowing_rows"]
+    assert found["hidden"]["by_feature"]["Age"]["auc"] == age["auc"]
+    flipped = on_page("defend.run", table)["levels"][2]
+    assert all(
+        found["defences"]["defences"]["flip 0.2"][key] == flipped[key] for key in ("auc", "gap", "error")
+    )
+    quoted = json.loads((DATA / "stand_in_aucs.json").read_text(encoding="utf-8"))["compas"]
+    assert [row["auc"] for row in found["rows"]["choice"].values()] == pytest.approx(quoted, abs=1e-3)
 
 
 def test_unmoved_blocks_are_those_that_learning_never_touched():

@@ -54,8 +54,7 @@ def audit(
     found = watched("Attacking", work)
     known = found.yardsticks
     return Audit(
-        **provenance(data, settings),
-        remarks=_remarks(found, len(passing)),
+        **provenance(data, settings, _remarks(found, len(passing))),
         genetic_accuracy=found.genetic.accuracy if found.genetic else None,
         pattern_auc=found.knowing_rows.verdict.auc if found.knowing_rows else None,
         genetic=found.genetic,

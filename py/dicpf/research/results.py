@@ -32,8 +32,8 @@ class Result:
         return plain(asdict(self))
 
 
-def provenance(data: Data, settings: Settings) -> dict[str, Any]:
-    """The fields of `Result`, but for the remarks."""
+def provenance(data: Data, settings: Settings, remarks: tuple[str, ...]) -> dict[str, Any]:
+    """The fields of `Result`."""
     rows, features = data.table.features.shape
     return asdict(settings) | {
         "data": data.table.name,
@@ -43,6 +43,7 @@ def provenance(data: Data, settings: Settings) -> dict[str, Any]:
         "rounds": data.rounds,
         "blocks_passed": tuple(data.study.blocks.counts(settings.rho)),
         "notes": data.notes,
+        "remarks": settings.remarks + remarks,
     }
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from dicpf.errors import DicpfError
 from dicpf.learner import MODES, Mode, Recipe
-from dicpf.study import Study
+from dicpf.study import OPENING, SWEEP, Study
 
 MOST_STEPS = 10_000_000
 MOST_ROUNDS = 100_000
@@ -23,6 +23,7 @@ class Settings:
     steps: int
     mode: Mode
     seed: int
+    remarks: tuple[str, ...]  # on a default that had to give way
 
     @property
     def recipe(self) -> Recipe:
@@ -53,8 +54,19 @@ def fill_in(
     study: Study, rho: float | None, penalty: float | None, steps: int, mode: Mode, seed: int
 ) -> Settings:
     """What is not given is what the page opens with."""
-    rho, penalty = study.rho() if rho is None else rho, study.penalty if penalty is None else penalty
-    return Settings(float(rho), float(penalty), int(steps), mode, int(seed))
+    remarks: tuple[str, ...] = ()
+    if rho is None and (rho := _opening_rho(study)) != study.rho():
+        remarks = (f"No block passes at the usual threshold, {study.rho():.3g}, so the test was loosened.",)
+    penalty = study.penalty if penalty is None else penalty
+    return Settings(float(rho), float(penalty), int(steps), mode, int(seed), remarks)
+
+
+def _opening_rho(study: Study) -> float:
+    """A narrow table of a user's may send nothing at the usual stop. It opens at the first that sends a block."""
+    if study.table.name != "own":
+        return study.rho()
+    looser = (study.rho(stop) for stop in SWEEP if stop >= OPENING)
+    return next(rho for rho in looser if study.blocks.passing(rho).any())
 
 
 def _within(value: object, kind: type, low: float, high: float) -> bool:

@@ -11,7 +11,7 @@ from dicpf.arrays import Floats, Ints
 from dicpf.datasets import dictionaries, tables
 from dicpf.dictionary import learn_offices
 from dicpf.errors import DicpfError
-from dicpf.research.progress import bar
+from dicpf.research.progress import bar, watched
 from dicpf.research.settings import MOST_ROUNDS, check_whole
 from dicpf.study import Study
 from dicpf.table import Table, share_out
@@ -72,18 +72,19 @@ def from_file(
     path: str | os.PathLike[str], *, label: str, group: str, rounds: int | None = None, **options: Any
 ) -> Data:
     """A CSV, TSV or xlsx file. `options` are those of `dicpf.files.read` and `dicpf.files.Choices`."""
-    from dicpf.files import read
+    from dicpf.files import reading
 
-    reading = {name: options.pop(name) for name in READING if name in options}
-    return _prepared(read(_contents(Path(path)), Path(path).name, **reading), label, group, rounds, options)
+    how = {name: options.pop(name) for name in READING if name in options}
+    sheet = watched("Reading", reading(_contents(Path(path)), Path(path).name, **how))
+    return _prepared(sheet, label, group, rounds, options)
 
 
 def from_frame(frame: Any, *, label: str, group: str, rounds: int | None = None, **options: Any) -> Data:
     """A data frame, a structured array, or a mapping from names to columns. Options as for `from_file`."""
     from dicpf.files import from_columns
 
-    reading = {name: options.pop(name) for name in ("decimal", "dates") if name in options}
-    return _prepared(from_columns(frame, **reading), label, group, rounds, options)
+    how = {name: options.pop(name) for name in ("decimal", "dates") if name in options}
+    return _prepared(from_columns(frame, **how), label, group, rounds, options)
 
 
 def from_arrays(features: Any, labels: Any, *, group: Any, rounds: int | None = None, **options: Any) -> Data:
@@ -106,9 +107,9 @@ def _contents(path: Path) -> bytes:
 
 
 def _prepared(sheet: "Sheet", label: str, group: str, rounds: int | None, choices: dict[str, Any]) -> Data:
-    from dicpf.files import Choices, prepare
+    from dicpf.files import Choices, preparing
 
-    prepared = prepare(sheet, Choices(label, group, **choices))
+    prepared = watched("Preparing", preparing(sheet, Choices(label, group, **choices)))
     return _opened(prepared.table, rounds, tuple(note.text for note in prepared.notes))
 
 

@@ -45,7 +45,7 @@ def run(
     check(rho, penalty, steps, mode, seed)
     settings = fill_in(data.study, rho, penalty, steps, mode, seed)
     scores = watched("Training", train(data.study, settings.rho, settings.recipe, settings.rng())).scores
-    return Run(**provenance(data, settings), remarks=_remarks(scores), **measured(scores))
+    return Run(**provenance(data, settings, _remarks(scores)), **measured(scores))
 
 
 def measured(scores: Scores) -> dict[str, Any]:

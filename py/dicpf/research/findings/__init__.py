@@ -23,6 +23,7 @@ _BY_MODULE = {
     },
     "models": {
         "steps": "the learner with more steps and lighter penalties",
+        "tries": "the lab's four set tries, with Theorem 6's bound",
         "penalty": "the filter and the penalty, apart and together",
         "access": "linear models, by their access to the private column",
         "curves": "the same models, from flagging no one to flagging everyone",

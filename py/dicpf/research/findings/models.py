@@ -1,22 +1,28 @@
 """What makes a model fair, and what it costs at each level of access to the private column."""
 
+import math
+
 import numpy as np
 
 from dicpf import access as ridges
-from dicpf import experiments, flags, frontiers, lasso
+from dicpf import experiments, frontiers
 from dicpf.arrays import Floats
+from dicpf.figures.lab_corners import LEAST_PENALTY, corners
+from dicpf.figures.lab_results import record
 from dicpf.figures.paper import Printed, comparable
-from dicpf.frontiers import Curve, Point
+from dicpf.frontiers import Curve
 from dicpf.learner import Recipe
 from dicpf.linear import LAB_TRIALS
-from dicpf.measures import score
+from dicpf.measures import Scores
 from dicpf.research.findings import Finding
 from dicpf.research.findings.paper import spread
 from dicpf.research.progress import watched
 from dicpf.research.sources import Data
 from dicpf.study import Study
 from dicpf.table import TRIALS
+from dicpf.tries import Settings, attempt
 
+DETAILS = ("flagged", "score_gap", "bound", "errors", "true_positive_rates")
 MANY_STEPS = 30_000
 TOP_SHARE = 0.1
 SMALL_SHARES = (0.02, 0.04)
@@ -30,38 +36,43 @@ def steps(data: Data, seed: int) -> Finding:
     return {"steps": MANY_STEPS, "models": models}
 
 
+def tries(data: Data, seed: int) -> Finding:
+    """The lab's four set tries, named by what is switched on. Pairs are for the others, then the group."""
+    found = {}
+    for name, settings in corners(data.study).items():
+        tried = watched("Trying", attempt(data.study, settings, np.random.default_rng(seed)))
+        shown = record(0, settings, tried)
+        found[name] = {"gap": shown.spot.gap, "error": shown.spot.error} | {
+            key: getattr(shown, key) for key in DETAILS
+        }
+    return {"trials": LAB_TRIALS, "switched_on": found}
+
+
 def penalty(data: Data, seed: int) -> Finding:
     """Lasso and ridge, from a light penalty to a heavy one, on the passing blocks and on all of them."""
     study = data.study
     found: Finding = {"lasso_trials": LAB_TRIALS, "ridge_trials": TRIALS, "ridge_flags": TOP_SHARE}
-    for side, atoms in ("passing", study.blocks.released(study.rho())), ("all", study.blocks.atoms):
-        lassos = {f"lasso {weight:g}": _lasso(study, atoms, weight) for weight in (0.01, 1.0, study.penalty)}
-        found[side] = lassos | {
-            f"ridge {weight:g}": _ridge(study, atoms, weight)
-            for weight in (ridges.LIGHT_PENALTY, ridges.HEAVY_PENALTY)
-        }
+    for side, rho in ("passing", study.rho()), ("all", math.inf):
+        models = found[side] = {}
+        for weight in LEAST_PENALTY, 1.0, study.penalty:
+            tried = watched("Lasso", attempt(study, Settings(rho, weight), np.random.default_rng(seed)))
+            models[f"lasso {weight:g}"] = _figures(tried.scores)
+        for weight in ridges.LIGHT_PENALTY, ridges.HEAVY_PENALTY:
+            models[f"ridge {weight:g}"] = _ridge(study, study.blocks.released(rho), weight)
     return found
-
-
-def _lasso(study: Study, atoms: Floats, weight: float) -> dict[str, float]:
-    table = study.table
-    fit = watched("Lasso", lasso.fit(study.splits, atoms, weight))
-    flagged = watched("Lasso", flags.apply(study.splits, fit.weights, fit.intercepts, flags.by_size))
-    tests = table.tests[: len(flagged)]
-    return _figures(Point(None, score(flagged, table.labels[tests], group=table.group[tests])))
 
 
 def _ridge(study: Study, atoms: Floats, weight: float) -> dict[str, float]:
     weights = watched("Ridge", ridges.on_blocks(study.splits, atoms, TRIALS, weight))
     curve = watched("Ridge", frontiers.trace(study.splits, weights, [TOP_SHARE], group=study.table.group))
-    return _figures(curve.points[0])
+    return _figures(curve.points[0].scores)
 
 
 def access(data: Data, seed: int) -> Finding:
     levels, paper = _levels(data.study, seed, TRIALS), comparable(data.table)
     tables = {
         f"flagging {share:.0%}": {
-            name: _figures(point)
+            name: _figures(point.scores)
             for name, curve in levels.items()
             for point in curve.points
             if point.share == share
@@ -69,7 +80,7 @@ def access(data: Data, seed: int) -> Finding:
         for share in SMALL_SHARES
     }
     if published := levels["third party"].own_rule:
-        tables["flagging as published"] = {"third party": _figures(published)}
+        tables["flagging as published"] = {"third party": _figures(published.scores)}
     return {"trials": TRIALS} | tables | (_beside(paper, levels) if paper else {})
 
 
@@ -98,7 +109,7 @@ def _beside(paper: Printed, levels: dict[str, Curve]) -> Finding:
 
 def curves(data: Data, seed: int) -> Finding:
     return {"trials": LAB_TRIALS} | {
-        name: {f"{point.share:.0%}": _figures(point) for point in curve.points}
+        name: {f"{point.share:.0%}": _figures(point.scores) for point in curve.points}
         for name, curve in _levels(data.study, seed, LAB_TRIALS).items()
     }
 
@@ -117,5 +128,5 @@ def _levels(study: Study, seed: int, trials: int) -> dict[str, Curve]:
     return {name: watched(name.capitalize(), work) for name, work in works.items()}
 
 
-def _figures(point: Point) -> dict[str, float]:
-    return spread(point.scores) | {"flagged": float(point.scores.flagged_shares.mean())}
+def _figures(scores: Scores) -> dict[str, float]:
+    return spread(scores) | {"flagged": float(scores.flagged_shares.mean())}

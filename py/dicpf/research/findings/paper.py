@@ -1,12 +1,10 @@
 """The paper's own experiments, at the settings that the page opens with."""
 
 from collections import deque
-from itertools import islice
 
 import numpy as np
 
 from dicpf import experiments
-from dicpf.blocks import covariances
 from dicpf.dictionary import watch
 from dicpf.figures.attack import yardsticks
 from dicpf.figures.filter import stop_name
@@ -18,9 +16,9 @@ from dicpf.research.progress import watched
 from dicpf.research.sources import Data
 from dicpf.study import SWEEP
 from dicpf.work import Work
+from dicpf.worker.learning import STILL, Lesson
 
 MILESTONES = (0, 1, 10, 100, 1000)
-SAME_ATOM = 1e-9  # no entry of an atom that never moved differs from its start by more
 
 
 def spread(scores: Scores) -> dict[str, float]:
@@ -45,7 +43,7 @@ def table(data: Data, seed: int) -> Finding:
 def blocks(data: Data, seed: int) -> Finding:
     study, paper = data.study, printed(data.table)
     starts = np.array([next(watch(data.table.features[rows])).dictionary for rows in data.table.office_rows])
-    unmoved = (np.abs(np.abs(starts) - np.abs(study.dictionaries)).max(axis=1) < SAME_ATOM).ravel()
+    unmoved = (np.abs(np.abs(starts) - np.abs(study.dictionaries)).max(axis=1) <= STILL).ravel()
     passing = study.blocks.passing(study.rho())
     counts = {stop: study.blocks.counts(study.rho(stop)) for stop in study.stops}
     return {
@@ -66,18 +64,18 @@ def learning(data: Data, seed: int) -> Finding:
 
 
 def _milestones(data: Data) -> Work[Finding]:
-    held, found = data.table.office_rows[0], {}
-    rows, group = data.table.features[held], data.table.group[held]
-    for latest in islice(watch(rows), data.rounds + 1):
-        if latest.number in MILESTONES:
-            passing = np.abs(covariances(rows, latest.dictionary.T, group=group)) <= data.study.rho()
-            found[str(latest.number)] = {
-                "error": latest.error / float(np.linalg.norm(rows)),
+    lesson, found = Lesson(data.table, attempt=""), {}
+    for number in range(data.rounds + 1):
+        if number in MILESTONES:
+            passing, unmoved = lesson.links[-1] <= data.study.rho(), ~lesson.moved()
+            found[str(number)] = {
+                "error": lesson.errors[-1],
                 "passing": int(passing.sum()),
-                "never_moved": int((~latest.moved).sum()),
-                "both": int((passing & ~latest.moved).sum()),
+                "never_moved": int(unmoved.sum()),
+                "both": int((passing & unmoved).sum()),
             }
-        yield latest.number / (data.rounds + 1)
+        lesson.advance()
+        yield number / (data.rounds + 1)
     return found
 
 

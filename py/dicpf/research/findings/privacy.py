@@ -7,6 +7,7 @@ import numpy as np
 from dicpf import audits, guesses
 from dicpf.arrays import Bools, Floats
 from dicpf.experiments import SWEEP_TRIALS
+from dicpf.figures.defend import median
 from dicpf.learner import Recipe
 from dicpf.research.auditing import audit
 from dicpf.research.findings import Finding
@@ -17,12 +18,7 @@ from dicpf.work import Work, part
 
 GUESSERS = ("knowing_rows", "from_released", "genetic", "lazy", "one_feature", "known_rows", "linear_fit")
 SHUFFLES = 20
-FIRST_SHUFFLES = (
-    3,
-    6,
-    9,
-    12,
-)  # an attacker takes three from there on, counted from 0; the page's comes first
+CHOICES = 5  # of rows, for the second attacker; the page runs on the first
 
 
 def pattern(data: Data, seed: int) -> Finding:
@@ -37,15 +33,14 @@ def pattern(data: Data, seed: int) -> Finding:
 def rows(data: Data, seed: int) -> Finding:
     """The attacker who sees only the released blocks, learning its stand-ins on other rows each time."""
     study, whitening = data.study, whiten(data.table.features)
-    held = data.table.office_rows.shape[1]
     choices: Finding = {}
-    for first in FIRST_SHUFFLES:
-        name, chosen = f"{first + 1} to {first + 3}", data.table.shuffles[first : first + 3, :held]
-        stand_ins = data.learn(chosen, f"Dictionaries on shuffles {name}") if choices else data.stand_ins
-        _, rng = _attackers_draws(seed)
+    for choice in range(CHOICES):
+        chosen, title = audits.stand_in_rows(data.table, choice), f"The attacker's choice {choice + 1}"
+        stand_ins = data.learn(chosen, title) if choice else data.stand_ins
+        rng = np.random.default_rng(seed)
         ranked = audits.attack_from_released(study, whitening, stand_ins, study.rho(), rng)
-        choices[name] = asdict(ranked.verdict) if ranked else {}
-    return {"shuffles": choices}
+        choices[str(choice + 1)] = asdict(ranked.verdict) if ranked else {}
+    return {"choice": choices}
 
 
 def hidden(data: Data, seed: int) -> Finding:
@@ -70,20 +65,12 @@ def hidden(data: Data, seed: int) -> Finding:
 def _attack_each(data: Data, cases: list[tuple[Bools, int]]) -> Work[Floats]:
     study, whitening, aucs = data.study, whiten(data.table.features), np.full(len(cases), np.nan)
     for index, (group, seed) in enumerate(cases):
-        hiding, (rng, _) = audits.hiding(study, group=group), _attackers_draws(seed)
+        hiding = audits.hiding(study, group=group)
+        (rng,) = np.random.default_rng(seed).spawn(1)  # the draws that `audits.audit` gives this attacker
         if ranked := audits.attack_knowing_rows(hiding, whitening, study.rho(), rng):
             aucs[index] = ranked.verdict.auc
         yield (index + 1) / len(cases)
     return aucs
-
-
-def _attackers_draws(seed: int) -> list[np.random.Generator]:
-    """The generators that `audits.audit` gives its two pattern attackers."""
-    return np.random.default_rng(seed).spawn(2)
-
-
-def _median(values: Floats) -> float:
-    return _range(values)["median"]
 
 
 def _range(aucs: Floats) -> dict[str, float]:
@@ -115,10 +102,10 @@ def _defend_each(data: Data, seed: int) -> Work[Finding]:
         ignoring = audits.defend(*shared, np.random.default_rng(seed), trials=1, knows_noise=False)
         unaware = yield from part(ignoring, 2 * index + 1, 2 * len(every))
         found[f"{defence.kind} {defence.level:g}" if defence.level else "none"] = {
-            "auc_ignoring_noise": _median(unaware.aucs),
-            "auc": _median(aware.aucs),
-            "gap": _median(aware.gaps),
-            "error": _median(aware.errors),
-            "flagged": _median(aware.flagged_shares),
+            "auc_ignoring_noise": median(unaware.aucs),
+            "auc": median(aware.aucs),
+            "gap": median(aware.gaps),
+            "error": median(aware.errors),
+            "flagged": median(aware.flagged_shares),
         }
     return found
