@@ -55,14 +55,16 @@ def fill_in(
 ) -> Settings:
     """What is not given is what the page opens with."""
     remarks: tuple[str, ...] = ()
-    if rho is None and (rho := _opening_rho(study)) != study.rho():
-        remarks = (f"No block passes at the usual threshold, {study.rho():.3g}, so the test was loosened.",)
+    if rho is None:
+        rho = _opening_rho(study)
+        if rho != study.rho():
+            remarks = (f"No block passes at the usual rho, {study.rho():.3g}, so the test was loosened.",)
     penalty = study.penalty if penalty is None else penalty
     return Settings(float(rho), float(penalty), int(steps), mode, int(seed), remarks)
 
 
 def _opening_rho(study: Study) -> float:
-    """A narrow table of a user's may send nothing at the usual stop. It opens at the first that sends a block."""
+    """A user's narrow table may send nothing at the usual stop. It opens at the first that sends a block."""
     if study.table.name != "own":
         return study.rho()
     looser = (study.rho(stop) for stop in SWEEP if stop >= OPENING)
