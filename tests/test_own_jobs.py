@@ -5,6 +5,7 @@ import json
 import numpy as np
 import pytest
 
+from dicpf.cli import main
 from dicpf.datasets import dictionaries
 from dicpf.errors import DicpfError
 from dicpf.files import Choices, prepare, read
@@ -49,6 +50,17 @@ def test_the_page_learns_the_command_lines_dictionaries(offices):
     assert record["error"] == page.run("train.run")["error"]
 
 
+def test_the_download_agrees_with_the_command_line(tmp_path, capsys):
+    rows = made_up_rows(400, 20)
+    record = Page().use(rows, 1)
+    (tmp_path / "a.csv").write_bytes(as_csv(rows))
+    main(["run", str(tmp_path / "a.csv"), "--label", "outcome", "--group", "private", "--json"])
+    printed = json.loads(capsys.readouterr().out)
+    shared = record.keys() - {"file", "reading", "choices", "notes"}
+    assert shared > {"rows", "features", "blocks_passed", "gap", "error", "flag_no_one_error"}
+    assert {key: record[key] for key in shared} == {key: printed[key] for key in shared}
+
+
 def test_only_adopting_changes_the_table_in_use():
     page = Page()
     first = page.use(made_up_rows(200, 5), 1)
@@ -72,7 +84,7 @@ def test_the_test_is_loosened_only_if_and_until_a_block_passes(features, loosene
     study = page.session.study("own", 0)
     first = next(stop for stop in study.stops if sum(study.blocks.counts(study.rho(stop))))
     assert (page.loosened is not None) == (first > 0.01) == loosened
-    assert record["settings"]["rho"] == study.rho(max(first, 0.01))
+    assert record["rho"] == study.rho(max(first, 0.01))
 
 
 def test_old_files_are_let_go():

@@ -22,7 +22,7 @@ from own_file import OwnFile, as_csv, as_xlsx, made_up_rows
 from reader import BUTTONS
 
 SECRET = "zebrafinch"
-# All that a page can keep, as text.
+# All that a page can keep: as text, or else as the names of its files and database records.
 STORED = """async () => {
     const kept = [location.href, document.cookie, window.name, history.state];
     kept.push({ ...localStorage }, { ...sessionStorage });
@@ -30,8 +30,15 @@ STORED = """async () => {
         const cache = await caches.open(name);
         for (const key of await cache.keys()) kept.push(key.url, await (await cache.match(key)).text());
     }
-    const files = await Array.fromAsync((await navigator.storage.getDirectory()).keys());
-    return { text: JSON.stringify(kept), others: [...files, ...(await indexedDB.databases())] };
+    const others = await Array.fromAsync((await navigator.storage.getDirectory()).keys());
+    const answer = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
+    for (const { name } of await indexedDB.databases()) {
+        const database = await answer(indexedDB.open(name));
+        for (const store of database.objectStoreNames) {
+            others.push(...(await answer(database.transaction(store).objectStore(store).getAllKeys())));
+        }
+    }
+    return { text: JSON.stringify(kept), others };
 }"""
 
 

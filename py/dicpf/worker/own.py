@@ -119,20 +119,18 @@ def train(request: Request) -> Iterator[Update]:
 
 
 def _record(request: Request, trained: Update) -> dict[str, Any]:
+    """Under the names that `dicpf run --json` uses. With no test, `rho` is None."""
     study, rho = request.study, request.rho
     rows, features = study.table.features.shape
-    settings = {
-        "rho": rho if math.isfinite(rho) else None,
-        **asdict(request.recipe),
-        "rounds": request.rounds or dictionary.OWN_ROUNDS,
-        "seed": int(request.settings.get("seed", 0)),
-    }
     return {
         "rows": rows,
         "features": features,
         "blocks_passed": study.blocks.counts(rho),
         **{key: trained.values[key] for key in ("gap", "error", "flag_no_one_error")},
-        "settings": settings,
+        "rho": rho if math.isfinite(rho) else None,
+        **asdict(request.recipe),
+        "rounds": request.rounds or dictionary.OWN_ROUNDS,
+        "seed": int(request.settings.get("seed", 0)),
         **_in_use(request).origin,
     }
 
