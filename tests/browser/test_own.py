@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 
 from dicpf.builder import vendor
 from dicpf.datasets import dictionaries
+from dicpf.dictionary import OWN_ROUNDS
 from dicpf.experiments import train
 from dicpf.figures.words import in_plain
 from dicpf.files import Choices, limits, prepare, read
@@ -213,3 +214,24 @@ def test_a_files_words_stay_text_and_stay_in_memory(new_reader):
     reader.wait_for_python()
     assert SECRET not in page.content()
     expect(page.locator("html")).to_have_attribute("data-table", "crime")
+
+
+def test_an_early_press_a_failed_download_and_a_replaced_file_leave_a_true_state(reader):
+    page = reader.page
+    page.route("**/reader-*", lambda route: route.fulfill(body="<html>"), times=1)
+    own = OwnFile(reader.open("?level=school", ready=False))
+    own.button("Use a made-up example").click()
+    own.wait("opening", ends="error")
+    expect(own.status("opening")).to_contain_text("could not be downloaded")
+    own.open_example()
+    own.learn()
+
+    page.locator("#learn-lesson [name=step]").click()
+    page.locator("#learn-lesson [name=use]").click()
+    page.wait_for_url("**rounds=1*")
+    own.open("second.csv", as_csv(rows := made_up_rows(300, 20)))
+    own.choose()
+    own.learn()
+    record = assert_same_result(own, request_for(as_csv(rows), outcome="outcome", private="private"))
+    assert record["rounds"] == OWN_ROUNDS
+    expect(page.locator("#learn-lesson")).to_have_attribute("data-state", "idle")
