@@ -10,7 +10,7 @@ from dicpf.datasets import dictionaries, tables
 
 def store(name: str) -> None:
     table = tables.load(name)
-    for rows in table.office_rows, dictionaries.stand_in_rows(table):
+    for rows in table.office_rows, table.stand_in_rows():
         inputs = table.features, rows, dictionaries.default_rounds(table)
         path = dictionaries.STORED / dictionaries.file_name(*inputs)
         dictionaries.write(path, dictionaries.learn_with_bar(*inputs))

@@ -8,7 +8,7 @@ import json
 
 import numpy as np
 
-from dicpf.audits import attack_from_released, stand_in_rows
+from dicpf.audits import attack_from_released
 from dicpf.datasets import dictionaries, tables
 from dicpf.paths import DATA
 from dicpf.study import Study
@@ -22,7 +22,7 @@ RECORD = DATA / "stand_in_aucs.json"
 def auc_of_choice(table: Table, choice: int) -> float:
     """At the opening strictness, with seed 0."""
     study, rounds = Study(table, dictionaries.for_table(table)), dictionaries.default_rounds(table)
-    stand_ins = dictionaries.obtain(table.features, stand_in_rows(table, choice), rounds)
+    stand_ins = dictionaries.obtain(table.features, table.stand_in_rows(choice), rounds)
     rng = np.random.default_rng(0)
     ranked = attack_from_released(study, whiten(table.features), stand_ins, study.rho(), rng)
     if ranked is None:

@@ -149,7 +149,7 @@ def test_stand_ins_are_learned_once_for_as_many_rounds_as_the_offices(session, m
         session.dictionaries[name, rounds] = dictionary.learn_offices(
             table.features, table.office_rows, rounds
         )
-        rows = dictionaries.stand_in_rows(table)
+        rows = table.stand_in_rows()
         expected = dictionary.learn_offices(table.features, rows, rounds, portable=True)
     cancelled = find("leak.run")(Request(session, {"table": name, "rounds": rounds}))
     next(update for update in cancelled if update.progress > 0.4)

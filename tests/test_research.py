@@ -21,7 +21,6 @@ from dicpf.paths import DATA
 from dicpf.research import findings
 from dicpf.research.findings.privacy import GUESSERS
 from dicpf.research.record import fingerprint
-from dicpf.worker import own
 from dicpf.worker.jobs import find
 from dicpf.worker.protocol import Request
 from dicpf.worker.session import Session
@@ -67,7 +66,8 @@ def test_a_narrow_table_opens_where_a_block_passes():
     with pytest.raises(dicpf.DicpfError, match="No block passes"):
         dicpf.run(data, rho=data.study.rho())
     result = dicpf.run(data)
-    assert result.rho == data.study.rho(float(own._loosened(data.study))) and "loosened" in result.remarks[0]
+    assert result.rho == data.study.rho(data.study.opening) > data.study.rho()
+    assert "loosened" in result.remarks[0]
 
 
 def test_a_file_a_frame_and_the_page_agree():

@@ -10,7 +10,7 @@ from typing import Literal
 import numpy as np
 
 from dicpf import guesses, pattern
-from dicpf.arrays import Bools, Floats, Ints
+from dicpf.arrays import Bools, Floats
 from dicpf.defences import Release, flip_decisions, lie_chance, randomise_responses
 from dicpf.experiments import SWEEP_TRIALS, attack, train_on
 from dicpf.learner import Modeler, Recipe
@@ -18,7 +18,6 @@ from dicpf.measures import accuracy, balanced_accuracy, summarise
 from dicpf.ranking import Verdict, auc, judge
 from dicpf.splits import Splits
 from dicpf.study import Study
-from dicpf.table import Table
 from dicpf.whitening import Whitening
 from dicpf.work import Work, part
 
@@ -69,11 +68,6 @@ def attack_knowing_rows(
     blocks, held = study.blocks, study.table.office_rows.shape[1]
     scores = pattern.knowing_rows(whitening, blocks.atoms, blocks.passing(rho), rho, held, rng)
     return _ranked(scores, group=study.table.group)
-
-
-def stand_in_rows(table: Table, choice: int = 0) -> Ints:
-    """Rows on which an attacker might learn: the first of three shuffles that no office's rows come from."""
-    return table.shuffles[3 * choice + 3 : 3 * choice + 6, : table.office_rows.shape[1]]
 
 
 def attack_from_released(

@@ -7,7 +7,7 @@ entries in each row. A round finds C by pursuit, then refits each atom in turn t
 import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
-from itertools import count
+from itertools import count, islice
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from dicpf.arrays import Bools, Floats, Ints
 from dicpf.errors import DicpfError
 from dicpf.pursuit import Code, atoms_per_row, pursue
 from dicpf.singular import leading_direction, nudged, principal_directions
+from dicpf.work import Work, finish
 
 OWN_ROUNDS = 50  # for a user's table: on most, nearly all of the fall in error comes before then
 EXACT = 1e-6  # a residual this small ends the learning
@@ -55,16 +56,20 @@ def learn_offices(
 
     `progress(done, total)` is called after each round of each office.
     """
+    total = len(office_rows) * rounds
+    work = learning(features, office_rows, rounds, portable=portable)
+    return finish(work, lambda share: progress and progress(round(share * total), total))
+
+
+def learning(features: Floats, office_rows: Ints, rounds: int, *, portable: bool) -> Work[Floats]:
+    """`learn_offices`, a round at a time."""
     if rounds < 0:
         raise DicpfError(f"The number of rounds must be 0 or more, not {rounds}.")
     dictionaries = []
     for office, rows in enumerate(office_rows):
-        history = watch(features[rows])
-        latest = next(history)
-        while latest.number < rounds:
-            latest = next(history)
-            if progress:
-                progress(office * rounds + latest.number, len(office_rows) * rounds)
+        for latest in islice(watch(features[rows]), rounds + 1):
+            if latest.number:
+                yield (office + latest.number / rounds) / len(office_rows)
         dictionaries.append(latest.dictionary if portable else settle(latest))
     return np.array(dictionaries)
 

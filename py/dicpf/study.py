@@ -47,6 +47,12 @@ class Study:
         return strictness * self.scale
 
     @property
+    def opening(self) -> float:
+        """A user's narrow table may send nothing at the usual stop, so it opens at the first that sends."""
+        looser = (stop for stop in SWEEP if stop >= OPENING)
+        return next(stop for stop in looser if self.blocks.passing(self.rho(stop)).any())
+
+    @property
     def penalty(self) -> float:
         return PENALTY if self.table.is_crime else min(PENALTY, self.table.train_rows / 30)
 

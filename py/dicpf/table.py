@@ -43,6 +43,10 @@ class Table:
         """Each trial's test rows: trials × test rows."""
         return self.shuffles[:, self.train_rows :]
 
+    def stand_in_rows(self, choice: int = 0) -> Ints:
+        """Rows on which an attacker might learn: the first of three shuffles that no office's come from."""
+        return self.shuffles[3 * choice + 3 : 3 * choice + 6, : self.office_rows.shape[1]]
+
 
 def seeded_shuffles(rows: int, seed: int = 0) -> Ints:
     rng = np.random.default_rng(seed)

@@ -34,6 +34,7 @@ function allows(control, name, value) {
   if (control.type === "radio") return control.value === value;
   if (control.type === "checkbox") return ["on", "off"].includes(value);
   if (control.options) return [...control.options].some((option) => option.value === value);
+  if (control.type === "number" && !/^\d+$/.test(value)) return false;
   return Object.assign(control.cloneNode(), { value, required: true, disabled: false }).validity.valid;
 }
 

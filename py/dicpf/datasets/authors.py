@@ -4,8 +4,6 @@ import hashlib
 import os
 from pathlib import Path
 
-import pooch
-
 from dicpf.errors import DicpfError
 
 FILE = "communitycrime.zip"
@@ -19,6 +17,8 @@ class UnavailableError(DicpfError):
 
 
 def cache_folder() -> Path:
+    import pooch  # slow to import, and most commands never need it
+
     return Path(os.environ.get("DICPF_CACHE_DIR") or pooch.os_cache("dicpf"))
 
 
@@ -35,6 +35,8 @@ def locate(url: str = URL, sha256: str = SHA256) -> Path:
         if not path.is_file():
             raise UnavailableError(f"{FILE} is not in {folder}, the folder that DICPF_DATA_DIR names.")
         return verified(path, sha256)
+    import pooch
+
     pooch.get_logger().setLevel("WARNING")
     download = pooch.HTTPDownloader(timeout=15)
     try:

@@ -33,12 +33,7 @@ def for_table(table: Table, *, relearn: bool = False) -> Floats:
 
 def stand_ins(table: Table, *, relearn: bool = False) -> Floats:
     """The dictionaries that an attacker learns for itself, not knowing which rows the offices hold."""
-    return _for_rows(table, stand_in_rows(table), relearn)
-
-
-def stand_in_rows(table: Table) -> Ints:
-    """The first rows of shuffles 4 to 6, as many as an office holds."""
-    return table.shuffles[3:6, : table.office_rows.shape[1]]
+    return _for_rows(table, table.stand_in_rows(), relearn)
 
 
 def obtain(features: Floats, office_rows: Ints, rounds: int, *, relearn: bool = False) -> Floats:

@@ -43,7 +43,7 @@ def clean(text: str) -> str:
 
 def folded(text: str) -> str:
     """The form in which two spellings of one value are equal."""
-    return clean(text).casefold().replace("’", "'")
+    return unicodedata.normalize("NFKC", clean(text)).casefold().replace("’", "'")
 
 
 def number_text(value: float) -> str:

@@ -8,7 +8,7 @@ import numpy as np
 
 from dicpf.errors import DicpfError
 from dicpf.learner import MODES, Mode, Recipe
-from dicpf.study import OPENING, SWEEP, Study
+from dicpf.study import Study
 
 MOST_STEPS = 10_000_000
 MOST_ROUNDS = 100_000
@@ -56,19 +56,11 @@ def fill_in(
     """What is not given is what the page opens with."""
     remarks: tuple[str, ...] = ()
     if rho is None:
-        rho = _opening_rho(study)
+        rho = study.rho(study.opening)
         if rho != study.rho():
             remarks = (f"No block passes at the usual rho, {study.rho():.3g}, so the test was loosened.",)
     penalty = study.penalty if penalty is None else penalty
     return Settings(float(rho), float(penalty), int(steps), mode, int(seed), remarks)
-
-
-def _opening_rho(study: Study) -> float:
-    """A user's narrow table may send nothing at the usual stop. It opens at the first that sends a block."""
-    if study.table.name != "own":
-        return study.rho()
-    looser = (study.rho(stop) for stop in SWEEP if stop >= OPENING)
-    return next(rho for rho in looser if study.blocks.passing(rho).any())
 
 
 def _within(value: object, kind: type, low: float, high: float) -> bool:

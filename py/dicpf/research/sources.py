@@ -39,7 +39,7 @@ class Data:
     @cached_property
     def stand_ins(self) -> Floats:
         """The dictionaries of an attacker who does not know the offices' rows."""
-        return self._dictionaries(dictionaries.stand_in_rows(self.table), "The attacker's dictionaries")
+        return self._dictionaries(self.table.stand_in_rows(), "The attacker's dictionaries")
 
     def learn(self, office_rows: Ints, title: str, *, portable: bool = True) -> Floats:
         with bar(title) as show:

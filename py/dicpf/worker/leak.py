@@ -14,7 +14,7 @@ from dicpf.figures.leak_order import found
 from dicpf.packing import unpack_arrays
 from dicpf.study import Study
 from dicpf.whitening import Whitening, whiten
-from dicpf.work import Work, part
+from dicpf.work import Work
 from dicpf.worker.protocol import Request, Update, watch
 from dicpf.worker.session import BUILT_IN
 
@@ -71,16 +71,7 @@ def _stand_ins(request: Request) -> Work[Floats]:
         return unpack_arrays(request.payload)[0]
     rounds = dictionary.OWN_ROUNDS if request.rounds == BUILT_IN else request.rounds
     learned: list[Floats] = request.derived("stand-ins", lambda _: [])
-    chosen = audits.stand_in_rows(table)
-    for index in range(len(learned), len(chosen)):
-        learned[index:] = [
-            (yield from part(_learn(table.features[chosen[index]], rounds), index, len(chosen)))
-        ]
+    if not learned:
+        work = dictionary.learning(table.features, table.stand_in_rows(), rounds, portable=True)
+        learned[:] = yield from work
     return np.array(learned)
-
-
-def _learn(rows: Floats, rounds: int) -> Work[Floats]:
-    history = dictionary.watch(rows)
-    while (latest := next(history)).number < rounds:
-        yield latest.number / rounds
-    return latest.dictionary

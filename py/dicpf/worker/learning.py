@@ -7,15 +7,15 @@ import numpy as np
 
 from dicpf.arrays import Bools, Floats
 from dicpf.blocks import covariances
-from dicpf.dictionary import Round, watch
+from dicpf.dictionary import Round, learning, watch
 from dicpf.errors import DicpfError
 from dicpf.table import Table
-from dicpf.work import Work, part
+from dicpf.work import Work
 from dicpf.worker.protocol import Request
 from dicpf.worker.session import BUILT_IN
 
 MOST_ROUNDS = 1000
-WATCHED = 0  # the office on show
+WATCHED = 0  # the office on show is the first
 STILL = 1e-6  # an atom whose weights have changed by less has not moved
 
 
@@ -70,22 +70,12 @@ def learn_chosen(request: Request) -> Work[None]:
         return
     rounds, table = checked_rounds(request.rounds), session.table(name)
     lesson = _lesson_on(request, table)
-    learned = {WATCHED: lesson.latest.dictionary} if lesson and lesson.latest.number == rounds else {}
-    waiting = [office for office in range(len(table.office_rows)) if office not in learned]
-    for turn, office in enumerate(waiting):
-        rows = table.features[table.office_rows[office]]
-        learned[office] = yield from part(_learn(rows, rounds), turn, len(waiting))
+    watched = [lesson.latest.dictionary] if lesson and lesson.latest.number == rounds else []
+    others = yield from learning(table.features, table.office_rows[len(watched) :], rounds, portable=True)
     if session.table(name) is table:  # Another file may have been opened meanwhile.
-        session.keep(name, rounds, np.array([learned[office] for office in sorted(learned)]))
+        session.keep(name, rounds, np.array([*watched, *others]))
 
 
 def _lesson_on(request: Request, table: Table) -> Lesson | None:
     lesson: Lesson | None = request.session.shelf.get("learn")
     return lesson if lesson and lesson.table is table else None
-
-
-def _learn(rows: Floats, rounds: int) -> Work[Floats]:
-    history = watch(rows)
-    while (latest := next(history)).number < rounds:
-        yield (latest.number + 1) / (rounds + 1)
-    return latest.dictionary

@@ -10,19 +10,16 @@ from __future__ import annotations
 import math
 from collections.abc import Generator, Iterator
 from dataclasses import asdict, dataclass, field
-from itertools import islice
 from typing import TYPE_CHECKING, Any
-
-import numpy as np
 
 from dicpf import dictionary
 from dicpf.arrays import Floats
 from dicpf.errors import DicpfError
 from dicpf.figures.filter import stop_name
 from dicpf.figures.words import OFFICES, spelled
-from dicpf.study import OPENING, SWEEP, Study
+from dicpf.study import OPENING, Study
 from dicpf.table import Table
-from dicpf.work import Work, part
+from dicpf.work import part
 from dicpf.worker import train as training
 from dicpf.worker.protocol import Request, Update, watch
 
@@ -84,15 +81,18 @@ def learn(request: Request) -> Iterator[Update]:
     in_use = int(request.settings.get("file", 0))
     desk.learned = {number: learned for number, learned in desk.learned.items() if number == in_use}
     prepared = yield from _prepare(request)
-    dictionaries = yield from watch(_learn_offices(prepared.table))
+    table = prepared.table
+    work = dictionary.learning(table.features, table.office_rows, dictionary.OWN_ROUNDS, portable=True)
+    dictionaries = yield from watch(work)
     origin = {
-        "file": prepared.table.wording.title,
+        "file": table.wording.title,
         "reading": asked["options"],
         "choices": asked["choices"],
         "notes": [asdict(note) for note in prepared.notes],
     }
-    desk.learned[asked["number"]] = Learned(prepared.table, dictionaries, origin)
-    yield Update(values={"loosened": _loosened(Study(prepared.table, dictionaries))})
+    desk.learned[asked["number"]] = Learned(table, dictionaries, origin)
+    opening = Study(table, dictionaries).opening
+    yield Update(values={"loosened": None if opening == OPENING else stop_name(opening)})
 
 
 def adopt(request: Request) -> Iterator[Update]:
@@ -150,22 +150,6 @@ def _prepare(request: Request) -> Generator[Update, None, Prepared]:
     prepared = yield from watch(part(work, 0, math.inf))
     desk.checked = key, prepared
     return prepared
-
-
-def _learn_offices(table: Table) -> Work[Floats]:
-    """What `learn_offices(..., portable=True)` gives, a round at a time."""
-    rounds, dictionaries = dictionary.OWN_ROUNDS, []
-    for office, rows in enumerate(table.office_rows):
-        for latest in islice(dictionary.watch(table.features[rows]), rounds + 1):
-            yield (office + latest.number / rounds) / len(table.office_rows)
-        dictionaries.append(latest.dictionary)
-    return np.array(dictionaries)
-
-
-def _loosened(study: Study) -> str | None:
-    """The first stop that sends a block, if the opening one sends none, as on many narrow tables."""
-    stop = next(stop for stop in SWEEP if stop >= OPENING and study.blocks.passing(study.rho(stop)).any())
-    return None if stop == OPENING else stop_name(stop)
 
 
 def _desk(request: Request) -> Desk:

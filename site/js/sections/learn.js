@@ -71,7 +71,7 @@ function startLesson() {
   });
   settings.subscribe((name) => {
     if (name === "learn-until" && until) rest();
-    if (name === "table") reset();
+    if (name === "table" || name === "file") reset();
   });
   reset();
 }

@@ -35,7 +35,7 @@ def rows(data: Data, seed: int) -> Finding:
     study, whitening = data.study, whiten(data.table.features)
     choices: Finding = {}
     for choice in range(CHOICES):
-        chosen, title = audits.stand_in_rows(data.table, choice), f"The attacker's choice {choice + 1}"
+        chosen, title = data.table.stand_in_rows(choice), f"The attacker's choice {choice + 1}"
         stand_ins = data.learn(chosen, title) if choice else data.stand_ins
         rng = np.random.default_rng(seed)
         ranked = audits.attack_from_released(study, whitening, stand_ins, study.rho(), rng)
