@@ -4,6 +4,7 @@ import { Demo, demos } from "./demo.js";
 import { all, fetched, manifest, notify } from "./dom.js";
 import { showFigures } from "./figure.js";
 import * as filter from "./filter.js";
+import * as lesson from "./lesson.js";
 import * as levels from "./levels.js";
 import * as link from "./link.js";
 import * as python from "./python.js";
@@ -67,6 +68,7 @@ followTable();
 showMethods();
 filter.pickExample();
 for (const card of all(".demo[data-job]")) new Demo(card);
+lesson.start();
 levels.followHash();
 all("section[data-script]").forEach(loadScript);
 document.addEventListener("click", async ({ target }) => {

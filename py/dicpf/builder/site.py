@@ -5,7 +5,7 @@ import hashlib
 import re
 from pathlib import Path
 
-from dicpf.builder import markup, notes, page
+from dicpf.builder import classroom, markup, notes, page
 from dicpf.builder.assets import Assets, gather
 from dicpf.builder.publish import publish
 from dicpf.datasets import dictionaries, tables
@@ -49,6 +49,7 @@ def render(studies: dict[str, Study], opening: str, *, relearn: bool = False) ->
         "early": early,
         "early_hash": base64.b64encode(hashlib.sha256(early.encode()).digest()).decode(),
     }
+    context |= classroom.add(assets, context)
     return assets.files | {"index.html": markup.render("index.html", context), ".nojekyll": b""}
 
 

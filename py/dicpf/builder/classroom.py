@@ -1,0 +1,64 @@
+"""The exercises as the page loads them, the worksheet, and the teacher's page with its answer key."""
+
+from collections import deque
+from collections.abc import Mapping
+from typing import Any
+from urllib.parse import urlencode
+
+from dicpf.builder import markup, results
+from dicpf.builder.assets import Assets
+from dicpf.study import Study
+from dicpf.worker.check import latest_fitting
+from dicpf.worker.exercises import EXERCISES
+from dicpf.worker.jobs import find
+from dicpf.worker.protocol import Request
+from dicpf.worker.questions import Exercise, Values
+from dicpf.worker.session import Session
+
+# What a lesson link can pick. These names are in teachers' links, so none may be dropped.
+SECTIONS = (
+    *("filter", "train", "sweep", "attack", "methods", "found", "matters"),
+    *("learn", "lab", "leak", "own", "class", "notes", "glossary"),
+)
+PLANNED = ("filter", "train", "attack", "matters", "lab", "class", "glossary")  # the 45-minute plan's
+MEGABYTE = 10**6
+
+
+def add(assets: Assets, context: Mapping[str, Any]) -> dict[str, Any]:
+    """Add the classroom's files, and return what the page's own section needs."""
+    studies = context["studies"]
+    shared = {
+        **context,
+        "exercises": list(EXERCISES.values()),
+        "key": {name: key(one, studies[one.needs["table"]]) for name, one in EXERCISES.items()},
+        "sections": SECTIONS,
+        "planned": PLANNED,
+        "link": link,
+        "megabytes": sum(map(len, assets.files.values())) / MEGABYTE,
+    }
+    for name in "worksheet.html", "teacher.html":
+        assets.files[name] = markup.render(name, shared)
+    cards = assets.add("exercises.html", markup.render("exercises.html", shared))
+    return {"classroom": {"cards": cards, "sections": SECTIONS}}
+
+
+def link(settings: Mapping[str, str], section: str = "") -> str:
+    return f"./?{urlencode({'v': 1, **settings})}{section and '#'}{section}"
+
+
+def key(exercise: Exercise, study: Study) -> dict[str, str]:
+    """The answers, by question, of a reader who follows the steps at the default seed."""
+    values = results.remembered(f"exercise-{exercise.id}", study, lambda: follow(exercise, study))
+    fitting = latest_fitting(exercise, [{"settings": exercise.setup, "values": values}])
+    return {question.id: question.answer(fitting["values"]) for question in exercise.questions}
+
+
+def follow(exercise: Exercise, study: Study, seed: int = 0) -> Values:
+    """Set the exercise up, make its presses, and give the values that the last one ends with."""
+    session, payload = Session(), results.file_for(exercise.job, study)
+    session.add(exercise.needs["table"], study.table, study.dictionaries)
+    values: Values = {}
+    for press in exercise.presses:
+        settings = {**exercise.setup, **press, "seed": seed, "lab-records": values.get("records", "[]")}
+        values = deque(find(exercise.job)(Request(session, settings, payload)), maxlen=1)[0].values
+    return values

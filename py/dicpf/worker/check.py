@@ -1,0 +1,79 @@
+"""The job behind "Check my answers". It judges them against the reader's own run."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict, replace
+from typing import Any, TypeAlias
+
+from dicpf.errors import DicpfError
+from dicpf.figures.words import listed
+from dicpf.worker import learn
+from dicpf.worker.exercises import EXERCISES
+from dicpf.worker.protocol import Request, Update
+from dicpf.worker.questions import Exercise
+
+Run: TypeAlias = Mapping[str, Any]  # its "settings" and its "values"
+
+NAMES = {
+    "table": "data",
+    "rounds": "set of blocks",
+    "strictness": "strictness",
+    "mode": "learner",
+    "learn-until": "last round",
+    "leak-hidden": "hidden column",
+    "leak-defence": "defence",
+}
+AGAIN = "Press “Set this up”, and follow the steps."
+
+
+def run(request: Request) -> Iterator[Update]:
+    """Judge `answers`, by question, to `exercise`. `runs` are those of its demo, oldest first."""
+    exercise = EXERCISES[request.settings["exercise"]]
+    runs, answers = _runs(request, exercise), request.settings["answers"]
+    used = latest_fitting(exercise, runs)
+    verdicts = {one.id: one.judge(answers.get(one.id, ""), used["values"]) for one in exercise.questions}
+    right = sum(verdict.mark == "right" for verdict in verdicts.values())
+    summary = "All right." if right == len(verdicts) else f"{right} of {len(verdicts)} right so far."
+    if right < len(verdicts) and used is not runs[-1]:
+        summary += " Your latest run does not fit this exercise, so an earlier one was used."
+    marks = {name: asdict(verdict) for name, verdict in verdicts.items()}
+    yield Update(values={"verdicts": marks, "summary": summary})
+
+
+def latest_fitting(exercise: Exercise, runs: Sequence[Run]) -> Run:
+    if not runs:
+        raise DicpfError(f"There is no run of yours to check against yet. {AGAIN}")
+    for one in reversed(runs):
+        if not _differences(exercise, one) and exercise.finished(one["values"]):
+            return one
+    if differences := _differences(exercise, runs[-1]):
+        raise DicpfError(f"Your run was at other settings: check the {listed(differences)}. {AGAIN}")
+    raise DicpfError(f"Your run does not cover all that this exercise asks for. {AGAIN}")
+
+
+def slider(request: Request) -> Iterator[Update]:
+    """What the filter's panels show as the reader drags. They need no button, and so leave no run."""
+    study = request.study
+    counts = [study.blocks.counts(study.rho(stop)) for stop in study.stops]
+    values = {"opening": study.blocks.counts(study.rho()), "tightest": next(filter(all, counts))}
+    yield Update(values=values)
+
+
+def _differences(exercise: Exercise, one: Run) -> list[str]:
+    return [NAMES[name] for name, value in exercise.needs.items() if one["settings"].get(name) != value]
+
+
+def _runs(request: Request, exercise: Exercise) -> Sequence[Run]:
+    if exercise.job == "check.slider":
+        return [{"settings": request.settings, "values": next(slider(request)).values}]
+    if exercise.job == "learn.run":
+        return _lesson_so_far(request)
+    return request.settings["runs"]
+
+
+def _lesson_so_far(request: Request) -> list[Run]:
+    """The office's learning is kept here, not by the page. Looking at it must not restart it."""
+    lesson = request.session.shelf.get("learn")
+    if lesson is None or lesson.table is not request.study.table or not lesson.latest.number:
+        return []
+    settings = {**request.settings, "attempt": lesson.attempt, "learn-until": str(lesson.latest.number)}
+    return [{"settings": settings, "values": next(learn.idle(replace(request, settings=settings))).values}]

@@ -1,0 +1,291 @@
+"""The class exercises, for the page, the worksheet and the teacher's key alike.
+
+They are in order of reading level, so that each keeps its number at every level. No answer is written here:
+each is read from a run. A model answer must hold on both editions of Crime, which the tests check.
+"""
+
+from dicpf.figures.lab_corners import FILTER, PENALTY, PROMPTS
+from dicpf.figures.words import BLOCK, BLOCKS, OFFICE
+from dicpf.worker.questions import Exercise, Question, Values
+
+CRIME = {"table": "crime", "rounds": "0"}
+OPENING = CRIME | {"strictness": "0.01"}
+DESCRIBED = {"mode": "described"}
+AGAINST = {"better": "Less often", "same": "About as often", "worse": "More often"}
+CLOSERS = {
+    "filter": f"Just {FILTER}",
+    "penalty": f"Just {PENALTY}",
+    "either": "Either one",
+    "both": "Only both together",
+    "nothing": "Not even both",
+}
+BOLD_TRY = {"lab-penalty": "0.01", "lab-steps": "converge", "lab-intercept": "off", "lab-rule": "size"}
+
+
+def _pooled_gap(run: Values) -> float:
+    others, group = (flagged / tested for flagged, tested in zip(run["flagged"], run["tested"], strict=True))
+    return abs(group - others)
+
+
+def _is_bold_try(run: Values) -> bool:
+    return list(run["settings"].values()) == [0.01, 0.01, None, False, "size"]
+
+
+BLOCK_COUNT = Exercise(
+    id="blocks",
+    title=f"Count the {BLOCKS}",
+    level=1,
+    section="filter",
+    job="check.slider",
+    needs=CRIME,
+    starts=OPENING,
+    task=f"Add up the {BLOCKS} that each {OFFICE} sends. Then drag Strictness towards “strict”, a step at a "
+    f"time, until an {OFFICE} has nothing to send.",
+    questions=(
+        Question("total", f"How many {BLOCKS} pass before you drag?", lambda run: sum(run["opening"]), ""),
+        Question(
+            "tightest",
+            f"How many pass at the last step where every {OFFICE} still sends something?",
+            lambda run: sum(run["tightest"]),
+            "",
+        ),
+    ),
+    hint="Each panel has its count at the top. The arrow keys move the slider one step. When a count reaches "
+    "zero, go back one.",
+    written="Why not make the test as strict as it can be?",
+    model_answer=f"The model is built only from the {BLOCKS} that pass. A stricter test leaves fewer to work "
+    "with, and in the end none. A test that lets nothing through is safe, and useless.",
+)
+GAP = Exercise(
+    id="gap",
+    title="Work out the gap",
+    level=1,
+    section="train",
+    job="train.run",
+    needs=CRIME | DESCRIBED | {"strictness": "0.05"},
+    task="This uses a looser test, so that the models flag plenty of communities. Press “Train the modeler”, "
+    "and read the two “flagged” bars.",
+    questions=(
+        Question("bars", "How far apart are the two flagged rates?", _pooled_gap, "points"),
+        Question("lazy", "How often is flagging no one wrong?", lambda run: run["flag_no_one_error"]),
+        Question("against", "Beside that, the models are wrong…", lambda run: run["answer"], options=AGAINST),
+    ),
+    hint="Take the smaller flagged percentage from the larger. It can differ a little from the average gap "
+    "of the fifty dots. Flagging no one is the dashed line.",
+    written="What gap does flagging no one have? Does that make it a good rule?",
+    model_answer="It has no gap, since it flags none of either group. But it finds none of the communities "
+    "that it was meant to find. A model is worth having only if its gap is small and it also makes fewer "
+    "mistakes than that rule.",
+)
+LAZY_GUESS = Exercise(
+    id="lazy",
+    title="The attack against the lazy guess",
+    level=1,
+    section="attack",
+    job="attack.run",
+    needs=OPENING,
+    finished=lambda run: run["accuracy"] is not None,
+    task="Press “Run the attack”, and compare its score with that of the lazy guess.",
+    questions=(
+        Question("attack", "On average, how often is the attack right?", lambda run: run["accuracy"]),
+        Question(
+            "lead", "How far ahead is the lazy guess?", lambda run: run["lazy"] - run["accuracy"], "points"
+        ),
+    ),
+    hint="Both scores are in the sentence under the chart. Take one from the other.",
+    written="The lazy guess scores well. Has it learned anyone’s secret? Does the attack’s score show that "
+    "the secret is safe?",
+    model_answer="No to both. The lazy guess gives every community the same answer, and scores well only "
+    "because the group is small. The attack does about as well as a coin, which shows that this attack is "
+    "weak. Another might do better.",
+)
+LEARNING = Exercise(
+    id="learn",
+    title="What practice changes",
+    level=1,
+    section="learn",
+    job="learn.run",
+    needs={"table": "crime", "strictness": "0.01", "learn-until": "100"},
+    task="Press “Start learning”, and let it run until it stops at round 100.",
+    questions=(
+        Question(
+            "fewer",
+            f"How many fewer {BLOCKS} pass than at the start?",
+            lambda run: run["passing_at_start"] - run["passing"],
+            "",
+        ),
+        Question(
+            "still", "Of those that pass, how many never moved?", lambda run: run["never_moved_passing"], ""
+        ),
+    ),
+    hint="The sentence under the bars gives the count now, and the count at the start.",
+    written=f"Why might passing the test say little about any {BLOCK} that never moved?",
+    model_answer="It gives nearly the same score to every community. A score "
+    "that hardly varies cannot differ much between two groups, so it can pass just by being faint.",
+)
+CORNERS = Exercise(
+    id="corners",
+    title="What closes the gap?",
+    level=1,
+    section="lab",
+    job="lab.run",
+    needs=CRIME,
+    finished=lambda run: run["answer"] is not None,
+    presses=tuple({"lab-corner": corner} for corner in PROMPTS),
+    task="Under “Which one closes the gap?”, press each of the four squares in turn.",
+    questions=(
+        Question("open", "What is the gap with both off?", lambda run: run["corners"]["neither"]["gap"]),
+        Question("closer", "What closes nearly all of it?", lambda run: run["answer"], options=CLOSERS),
+        Question(
+            "price",
+            "How much higher is the error with both on than with both off?",
+            lambda run: run["corners"]["both"]["error"] - run["corners"]["neither"]["error"],
+            "points",
+        ),
+    ),
+    hint="Each square shows its own gap and error once you have pressed it. Let one finish before the next.",
+    written="Suppose a flag brings a community extra funding. Which square would you choose? What if it "
+    "brings extra police stops?",
+    model_answer="There is no single right choice. With both on, the gap closes because almost no one is "
+    "flagged, so almost no one gets the funding or the stops. With both off there are fewer mistakes, but "
+    "one group is flagged far more often. A good answer says who gains, who is harmed, and who "
+    "should decide.",
+)
+PATTERN = Exercise(
+    id="pattern",
+    title="A sharper attack",
+    level=1,
+    section="leak",
+    job="leak.run",
+    needs=OPENING | {"leak-hidden": "private"},
+    finished=lambda run: run["knowing_rows"] is not None,
+    task="Press “Read the pattern”, then tick “Reveal the true group”.",
+    questions=(
+        Question(
+            "found", "How many of the group does the first attacker find?", lambda run: run["found"], ""
+        ),
+        Question(
+            "balanced", "What is its balanced accuracy?", lambda run: run["knowing_rows"]["balanced_accuracy"]
+        ),
+        Question("lazy", "And that of the lazy guess?", lambda run: run["lazy"]["balanced_accuracy"]),
+    ),
+    hint="The count is in the sentence under the attackers’ order. The balanced scores are the paler bars.",
+    written=f"No {OFFICE} ever sent the private column. How did it get out?",
+    model_answer=f"Each {BLOCK} that is held back is a clue, because it must be linked to the private "
+    "column. Together the clues show which mix of the public columns follows the private one, and anyone can "
+    "read the public columns.",
+)
+COURT = Exercise(
+    id="compas",
+    title="The same method on court records",
+    level=2,
+    section="train",
+    job="train.run",
+    needs=OPENING | DESCRIBED | {"table": "compas"},
+    task="This switches the data to COMPAS, where each row is a defendant. Press “Train the modeler”.",
+    questions=(
+        Question("gap", "What is the average gap?", lambda run: run["gap"]),
+        Question("error", "What is the average error?", lambda run: run["error"]),
+        Question(
+            "against", "Beside flagging no one, they are wrong…", lambda run: run["answer"], options=AGAINST
+        ),
+    ),
+    hint="All three are in the sentence under the dots.",
+    written="Someone says that the gap is small, so a court should use this model. What would you reply?",
+    model_answer="It is wrong nearly half the time, which is no better than flagging no one, so it would "
+    "treat both groups about equally badly. Also, the outcome is a new arrest, not a new crime, and arrests "
+    "depend on where the police look.",
+)
+CREDIT = Exercise(
+    id="credit",
+    title="A weak attack on Credit",
+    level=3,
+    section="leak",
+    job="leak.run",
+    needs=OPENING | {"table": "credit", "leak-hidden": "private"},
+    finished=lambda run: run["knowing_rows"] is not None,
+    task="This switches the data to Credit. Press “Read the pattern”, and open “Show the numbers” under the "
+    "scores. Give each AUC as a decimal or a percentage.",
+    questions=(
+        Question("attack", "What is the first attacker’s AUC?", lambda run: run["knowing_rows"]["auc"]),
+        Question(
+            "fit", "And that of the linear fit told every answer?", lambda run: run["linear_fit"]["auc"]
+        ),
+    ),
+    hint="AUC is the last column of the table.",
+    written="The attack is far weaker here than on Crime. Does the filter deserve the credit?",
+    model_answer="No. The attack ranks rows by a linear score of the public features, and here even a linear "
+    "fit that is given the private column is weak. These features carry little of it, filter or no filter.",
+)
+RELEASED = Exercise(
+    id="released",
+    title="One overwritten variable",
+    level=3,
+    section="train",
+    job="train.run",
+    needs=OPENING | {"mode": "released"},
+    task="This chooses the released code’s learner. Press “Train the modeler”.",
+    questions=(
+        Question("error", "What is the mean error?", lambda run: run["error"]),
+        Question(
+            "flagged",
+            "What share of all the test rows is flagged, both groups together?",
+            lambda run: sum(run["flagged"]) / sum(run["tested"]),
+        ),
+    ),
+    hint="The bars give counts. Add the two flagged counts, and divide by the sum of the two totals.",
+    written="Why does this learner flag so many rows?",
+    model_answer="It fits at most two coefficients, and the rest keep their random positive start. The score "
+    "is then mostly an arbitrary sum of many atoms’ scores, and any sum of size one half or more is a flag.",
+)
+OPPORTUNITY = Exercise(
+    id="opportunity",
+    title="Another kind of fair",
+    level=4,
+    section="lab",
+    job="lab.run",
+    needs=CRIME,
+    starts=OPENING | BOLD_TRY,
+    finished=_is_bold_try,
+    task="This keeps the filter and all but removes the penalty. Press “Try these settings”, and read the "
+    "latest try, group by group.",
+    questions=(
+        Question("gap", "What is the parity gap?", lambda run: run["gap"]),
+        Question(
+            "rates",
+            "How far apart are the groups’ true-positive rates?",
+            lambda run: abs(run["true_positive_rates"][1] - run["true_positive_rates"][0]),
+            "points",
+        ),
+    ),
+    hint="A true-positive rate is the share flagged among the rows that have the outcome.",
+    written="Every atom in this model passed the filter. Why is the gap so large? Would a perfect predictor "
+    "close either gap?",
+    model_answer="The filter bounds each atom’s covariance, but a score’s covariance is their weighted sum, "
+    "and a tiny penalty allows large weights. A perfect predictor would have equal true-positive rates, but "
+    "its parity gap would be the difference between the base rates.",
+)
+NOISE = Exercise(
+    id="noise",
+    title="The price of noise",
+    level=5,
+    section="leak",
+    job="defend.run",
+    needs=OPENING | {"leak-defence": "flip"},
+    finished=lambda run: all(None not in level.values() for level in run["levels"]),
+    task="Press “Add the noise”. Read the medians for medium noise. Give the AUC as a decimal or "
+    "a percentage.",
+    questions=(
+        Question("auc", "What is the attack’s AUC?", lambda run: run["levels"][2]["auc"]),
+        Question("gap", "What is the models’ gap?", lambda run: run["levels"][2]["gap"]),
+    ),
+    hint="“Show the numbers”, under each chart, lists the medians.",
+    written="Why does flipping decisions cost fairness so much sooner than it buys privacy?",
+    model_answer="A flip can release an atom that failed the test, and the learner can use even a few of "
+    "those. The attacker pools hundreds of decisions and allows for the noise, so it still reads the "
+    "pattern. Only as the flips near one half do the decisions stop carrying information, and then there is "
+    "no filter left.",
+)
+
+_GENERAL = BLOCK_COUNT, GAP, LAZY_GUESS, LEARNING, CORNERS, PATTERN
+EXERCISES = {one.id: one for one in (*_GENERAL, COURT, CREDIT, RELEASED, OPPORTUNITY, NOISE)}

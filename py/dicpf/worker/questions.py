@@ -1,0 +1,91 @@
+"""What a class exercise is made of, and how one typed answer is judged."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal, TypeAlias
+
+from dicpf.figures.words import percent
+
+Values: TypeAlias = Mapping[str, Any]  # what a demo's job ends with
+
+# The page rounds to a tenth of a point, and an answer may be the difference of two such figures.
+TOLERANCE, CLOSE = 0.0015, 0.01
+_NUMBER = re.compile(r"([+-]?(?:[0-9]{1,9}(?:[.,][0-9]*)?|[.,][0-9]+))\s*(%?)[a-z .]*")
+
+
+@dataclass(frozen=True)
+class Verdict:
+    mark: Literal["right", "close", "wrong", "blank"]
+    text: str
+
+
+@dataclass(frozen=True)
+class Question:
+    """`read` takes the answer from a run: a share, a count, or else one of the keys of `options`."""
+
+    id: str
+    text: str
+    read: Callable[[Values], Any]
+    unit: str = "%"  # "%" or "points" for a share, and "" for a count
+    options: Mapping[str, str] = field(default_factory=dict)
+
+    def answer(self, values: Values) -> str:
+        truth = self.read(values)
+        if self.options:
+            return self.options[truth]
+        return (
+            percent(truth).replace("%", " points" if self.unit == "points" else "%")
+            if self.unit
+            else str(truth)
+        )
+
+    def judge(self, typed: str, values: Values) -> Verdict:
+        if not typed.strip():
+            return Verdict("blank", "Not answered yet.")
+        truth = self.read(values)
+        if self.options:
+            return Verdict("right", "Right.") if typed == truth else Verdict("wrong", "Not in your run.")
+        if not (meanings := self._meanings(typed)):
+            return Verdict("blank", f"Type one number, such as {'12.5' if self.unit else '12'}.")
+        miss = min(abs(meaning - truth) for meaning in meanings)
+        if miss <= (TOLERANCE if self.unit else 0):
+            return Verdict("right", f"Right: your run gives {self.answer(values)}.")
+        if self.unit and abs(meanings[0] - truth) <= CLOSE:
+            return Verdict("close", "Close. Look again, and give one decimal place.")
+        return Verdict("wrong", "Not yet. Look again, or try the hint.")
+
+    def _meanings(self, typed: str) -> list[float]:
+        """A share with no % sign may be a percentage or, as the higher levels print some, a fraction."""
+        if not (match := _NUMBER.fullmatch(typed.strip().lower().replace("−", "-"))):
+            return []
+        number = float(match[1].replace(",", "."))
+        if not self.unit:
+            return [] if match[2] else [number]
+        return [number / 100] if match[2] else [number / 100, number]
+
+
+@dataclass(frozen=True)
+class Exercise:
+    """Ids go into saved answers, so they never change."""
+
+    id: str
+    title: str
+    level: int  # the lowest reading level that shows it; General is 1
+    section: str
+    job: str
+    task: str
+    questions: tuple[Question, ...]
+    hint: str
+    written: str
+    model_answer: str
+    # The settings that a run must have had. The seed is never one: each reader may have their own.
+    needs: Mapping[str, str]
+    starts: Mapping[str, str] = field(default_factory=dict)  # set up too, but the reader may move them
+    finished: Callable[[Values], bool] = lambda _: True
+    presses: tuple[Mapping[str, str], ...] = ({},)  # what the page adds to the settings, for each press
+
+    @property
+    def setup(self) -> dict[str, str]:
+        """The table comes first, since changing it resets the strictness."""
+        return {"table": self.needs["table"], **self.needs, **self.starts}
