@@ -17,7 +17,7 @@ from dicpf.study import Study
 from dicpf.worker.exercises import EXERCISES
 from dicpf.worker.jobs import find
 from dicpf.worker.protocol import Request
-from dicpf.worker.questions import Question
+from dicpf.worker.questions import FRACTION, Question
 from dicpf.worker.session import Session
 
 SHARE = Question("share", "", lambda run: run["truth"])
@@ -69,6 +69,13 @@ def marks(checked):
 )
 def test_a_share_as_people_type_it(typed, mark):
     assert SHARE.judge(typed, {"truth": 0.14408}).mark == mark
+
+
+def test_an_auc_is_written_as_the_page_writes_it():
+    auc, run = Question("auc", "", lambda run: run["truth"], FRACTION), {"truth": 0.6934}
+    assert auc.answer(run) == "0.693"
+    typed = ("0,693", "69.3%", "0.69", "0.6")
+    assert [auc.judge(text, run).mark for text in typed] == ["right", "right", "close", "wrong"]
 
 
 def test_a_count_must_be_exact():

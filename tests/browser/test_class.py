@@ -82,7 +82,7 @@ def test_every_exercise_sets_up_and_accepts_the_key_from_cpython(reader, edition
                 box.select_option(label=in_plain(key[question.id]))
             else:
                 box.fill(key[question.id].replace(".", ","))
-        check(form, "All right.")
+        check(form, "All correct.")
     field(reader, "gap-bars").fill("99")
     expect(field(reader, "gap-bars-verdict")).to_be_empty()
     check(field(reader, "gap"), "2 of 3 right")

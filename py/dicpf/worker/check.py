@@ -32,7 +32,7 @@ def run(request: Request) -> Iterator[Update]:
     used = latest_fitting(exercise, runs)
     verdicts = {one.id: one.judge(answers.get(one.id, ""), used["values"]) for one in exercise.questions}
     right = sum(verdict.mark == "right" for verdict in verdicts.values())
-    summary = "All right." if right == len(verdicts) else f"{right} of {len(verdicts)} right so far."
+    summary = "All correct." if right == len(verdicts) else f"{right} of {len(verdicts)} right so far."
     if right < len(verdicts) and used is not runs[-1]:
         summary += " Your latest run does not fit this exercise, so an earlier one was used."
     marks = {name: asdict(verdict) for name, verdict in verdicts.items()}

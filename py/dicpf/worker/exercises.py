@@ -6,7 +6,7 @@ each is read from a run. A model answer must hold on both editions of Crime, whi
 
 from dicpf.figures.lab_corners import FILTER, PENALTY, PROMPTS
 from dicpf.figures.words import BLOCK, BLOCKS, OFFICE
-from dicpf.worker.questions import Exercise, Question, Values
+from dicpf.worker.questions import COUNT, FRACTION, POINTS, Exercise, Question, Values
 
 CRIME = {"table": "crime", "rounds": "0"}
 OPENING = CRIME | {"strictness": "0.01"}
@@ -42,19 +42,19 @@ BLOCK_COUNT = Exercise(
     task=f"Add up the {BLOCKS} that each {OFFICE} sends. Then drag Strictness towards “strict”, a step at a "
     f"time, until an {OFFICE} has nothing to send.",
     questions=(
-        Question("total", f"How many {BLOCKS} pass before you drag?", lambda run: sum(run["opening"]), ""),
+        Question("total", f"How many {BLOCKS} pass before you drag?", lambda run: sum(run["opening"]), COUNT),
         Question(
             "tightest",
             f"How many pass at the last step where every {OFFICE} still sends something?",
             lambda run: sum(run["tightest"]),
-            "",
+            COUNT,
         ),
     ),
     hint="Each panel has its count at the top. The arrow keys move the slider one step. When a count reaches "
     "zero, go back one.",
     written="Why not make the test as strict as it can be?",
     model_answer=f"The model is built only from the {BLOCKS} that pass. A stricter test leaves fewer to work "
-    "with, and in the end none. A test that lets nothing through is safe, and useless.",
+    "with, and in the end none. A test that lets nothing through leaves no model at all.",
 )
 GAP = Exercise(
     id="gap",
@@ -66,7 +66,7 @@ GAP = Exercise(
     task="This uses a looser test, so that the models flag plenty of communities. Press “Train the modeler”, "
     "and read the two “flagged” bars.",
     questions=(
-        Question("bars", "How far apart are the two flagged rates?", _pooled_gap, "points"),
+        Question("bars", "How far apart are the two flagged rates?", _pooled_gap, POINTS),
         Question("lazy", "How often is flagging no one wrong?", lambda run: run["flag_no_one_error"]),
         Question("against", "Beside that, the models are wrong…", lambda run: run["answer"], options=AGAINST),
     ),
@@ -89,11 +89,11 @@ LAZY_GUESS = Exercise(
     questions=(
         Question("attack", "On average, how often is the attack right?", lambda run: run["accuracy"]),
         Question(
-            "lead", "How far ahead is the lazy guess?", lambda run: run["lazy"] - run["accuracy"], "points"
+            "lead", "How far ahead is the lazy guess?", lambda run: run["lazy"] - run["accuracy"], POINTS
         ),
     ),
     hint="Both scores are in the sentence under the chart. Take one from the other.",
-    written="The lazy guess scores well. Has it learned anyone’s secret? Does the attack’s score show that "
+    written="The lazy guess scores well. Has it learned any secret? Does the attack’s score show that "
     "the secret is safe?",
     model_answer="No to both. The lazy guess gives every community the same answer, and scores well only "
     "because the group is small. The attack does about as well as a coin, which shows that this attack is "
@@ -112,10 +112,13 @@ LEARNING = Exercise(
             "fewer",
             f"How many fewer {BLOCKS} pass than at the start?",
             lambda run: run["passing_at_start"] - run["passing"],
-            "",
+            COUNT,
         ),
         Question(
-            "still", "Of those that pass, how many never moved?", lambda run: run["never_moved_passing"], ""
+            "still",
+            "Of those that pass, how many never moved?",
+            lambda run: run["never_moved_passing"],
+            COUNT,
         ),
     ),
     hint="The sentence under the bars gives the count now, and the count at the start.",
@@ -140,7 +143,7 @@ CORNERS = Exercise(
             "price",
             "How much higher is the error with both on than with both off?",
             lambda run: run["corners"]["both"]["error"] - run["corners"]["neither"]["error"],
-            "points",
+            POINTS,
         ),
     ),
     hint="Each square shows its own gap and error once you have pressed it. Let one finish before the next.",
@@ -162,7 +165,7 @@ PATTERN = Exercise(
     task="Press “Read the pattern”, then tick “Reveal the true group”.",
     questions=(
         Question(
-            "found", "How many of the group does the first attacker find?", lambda run: run["found"], ""
+            "found", "How many of the group does the first attacker find?", lambda run: run["found"], COUNT
         ),
         Question(
             "balanced", "What is its balanced accuracy?", lambda run: run["knowing_rows"]["balanced_accuracy"]
@@ -192,9 +195,9 @@ COURT = Exercise(
     ),
     hint="All three are in the sentence under the dots.",
     written="Someone says that the gap is small, so a court should use this model. What would you reply?",
-    model_answer="It is wrong nearly half the time, which is no better than flagging no one, so it would "
-    "treat both groups about equally badly. Also, the outcome is a new arrest, not a new crime, and arrests "
-    "depend on where the police look.",
+    model_answer="A small gap does not make it useful. It is wrong nearly half the time, which is no better "
+    "than flagging no one. Also, the outcome is a new arrest, not a new crime, and arrests depend partly on "
+    "where the police look.",
 )
 CREDIT = Exercise(
     id="credit",
@@ -205,11 +208,16 @@ CREDIT = Exercise(
     needs=OPENING | {"table": "credit", "leak-hidden": "private"},
     finished=lambda run: run["knowing_rows"] is not None,
     task="This switches the data to Credit. Press “Read the pattern”, and open “Show the numbers” under the "
-    "scores. Give each AUC as a decimal or a percentage.",
+    "scores.",
     questions=(
-        Question("attack", "What is the first attacker’s AUC?", lambda run: run["knowing_rows"]["auc"]),
         Question(
-            "fit", "And that of the linear fit told every answer?", lambda run: run["linear_fit"]["auc"]
+            "attack", "What is the first attacker’s AUC?", lambda run: run["knowing_rows"]["auc"], FRACTION
+        ),
+        Question(
+            "fit",
+            "And that of the linear fit told every answer?",
+            lambda run: run["linear_fit"]["auc"],
+            FRACTION,
         ),
     ),
     hint="AUC is the last column of the table.",
@@ -255,7 +263,7 @@ OPPORTUNITY = Exercise(
             "rates",
             "How far apart are the groups’ true-positive rates?",
             lambda run: abs(run["true_positive_rates"][1] - run["true_positive_rates"][0]),
-            "points",
+            POINTS,
         ),
     ),
     hint="A true-positive rate is the share flagged among the rows that have the outcome.",
@@ -276,7 +284,7 @@ NOISE = Exercise(
     task="Press “Add the noise”. Read the medians for medium noise. Give the AUC as a decimal or "
     "a percentage.",
     questions=(
-        Question("auc", "What is the attack’s AUC?", lambda run: run["levels"][2]["auc"]),
+        Question("auc", "What is the attack’s AUC?", lambda run: run["levels"][2]["auc"], FRACTION),
         Question("gap", "What is the models’ gap?", lambda run: run["levels"][2]["gap"]),
     ),
     hint="“Show the numbers”, under each chart, lists the medians.",

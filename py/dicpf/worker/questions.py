@@ -5,12 +5,21 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias
 
-from dicpf.figures.words import percent
+from dicpf.figures.words import decimal, percent
 
 Values: TypeAlias = Mapping[str, Any]  # what a demo's job ends with
 
 # The page rounds to a tenth of a point, and an answer may be the difference of two such figures.
 TOLERANCE, CLOSE = 0.0015, 0.01
+COUNT, PERCENT, POINTS, FRACTION = "", "%", "points", "(0 to 1)"
+# How an answer is written, by the unit that stands beside its box.
+UNITS: dict[str, Callable[[Any], str]] = {
+    COUNT: str,
+    PERCENT: percent,
+    POINTS: lambda share: percent(share).replace("%", " points"),
+    FRACTION: lambda share: decimal(share, 3),
+}
+NOT_YET = "Not yet. Look again, or try the hint."
 _NUMBER = re.compile(r"([+-]?(?:[0-9]{1,9}(?:[.,][0-9]*)?|[.,][0-9]+))\s*(%?)[a-z .]*")
 
 
@@ -27,40 +36,37 @@ class Question:
     id: str
     text: str
     read: Callable[[Values], Any]
-    unit: str = "%"  # "%" or "points" for a share, and "" for a count
+    unit: str = PERCENT
     options: Mapping[str, str] = field(default_factory=dict)
 
     def answer(self, values: Values) -> str:
         truth = self.read(values)
         if self.options:
             return self.options[truth]
-        return (
-            percent(truth).replace("%", " points" if self.unit == "points" else "%")
-            if self.unit
-            else str(truth)
-        )
+        return UNITS[self.unit](truth)
 
     def judge(self, typed: str, values: Values) -> Verdict:
         if not typed.strip():
             return Verdict("blank", "Not answered yet.")
         truth = self.read(values)
         if self.options:
-            return Verdict("right", "Right.") if typed == truth else Verdict("wrong", "Not in your run.")
+            return Verdict("right", "Right.") if typed == truth else Verdict("wrong", NOT_YET)
         if not (meanings := self._meanings(typed)):
-            return Verdict("blank", f"Type one number, such as {'12.5' if self.unit else '12'}.")
+            return Verdict("blank", "Type just one number, in digits.")
         miss = min(abs(meaning - truth) for meaning in meanings)
-        if miss <= (TOLERANCE if self.unit else 0):
+        is_share = self.unit != COUNT
+        if miss <= (TOLERANCE if is_share else 0):
             return Verdict("right", f"Right: your run gives {self.answer(values)}.")
-        if self.unit and abs(meanings[0] - truth) <= CLOSE:
-            return Verdict("close", "Close. Look again, and give one decimal place.")
-        return Verdict("wrong", "Not yet. Look again, or try the hint.")
+        if is_share and abs(meanings[-1 if self.unit == FRACTION else 0] - truth) <= CLOSE:
+            return Verdict("close", "Close. Look again, and keep every digit shown.")
+        return Verdict("wrong", NOT_YET)
 
     def _meanings(self, typed: str) -> list[float]:
         """A share with no % sign may be a percentage or, as the higher levels print some, a fraction."""
         if not (match := _NUMBER.fullmatch(typed.strip().lower().replace("−", "-"))):
             return []
         number = float(match[1].replace(",", "."))
-        if not self.unit:
+        if self.unit == COUNT:
             return [] if match[2] else [number]
         return [number / 100] if match[2] else [number / 100, number]
 

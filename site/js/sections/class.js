@@ -15,7 +15,7 @@ const holder = document.getElementById("exercises");
 const runs = new Map();
 const checks = new Map();
 const slip = element("div", { className: "slip", tabIndex: -1 });
-const back = element("button", { className: "primary back" });
+const back = element("button", { className: "back" });
 
 function remember(job, result) {
   if (result) runs.set(job, [...(runs.get(job) ?? []), result].slice(-KEPT));
