@@ -4,29 +4,48 @@ import os
 import shutil
 import subprocess
 import sys
+from pathlib import Path
+from typing import Any
 
 from scripts import environment
 
-PROGRAMS = {"chromium": ("chromium", "chromium-browser", "google-chrome")}
-DEBIAN_PACKAGES = {"chromium": "chromium"}
+# The first name of each is also its Debian package's.
+PROGRAMS = {"chromium": ("chromium", "chromium-browser", "google-chrome"), "firefox": ("firefox-esr",)}
 # Without these Chromium calls its maker's servers on its own account.
 CHROMIUM_FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 
 
 def installed(browser: str) -> str | None:
     """The system's copy. With None, Playwright uses the one that it downloaded."""
-    return next(filter(None, map(shutil.which, PROGRAMS[browser])), None)
+    found = filter(None, map(shutil.which, PROGRAMS[browser]))
+    return next((program for program in found if not _is_snap(Path(program))), None)
+
+
+def _is_snap(program: Path) -> bool:
+    """Ubuntu's browsers are snaps, which cannot reach Playwright's folders, or scripts that ask for one."""
+    with program.open("rb") as file:
+        start = file.read(4096)
+    return program.resolve().name == "snap" or (start.startswith(b"#!") and b"/snap/bin/" in start)
+
+
+def launch(playwright: Any, browser: str) -> Any:
+    program = installed(browser)
+    if browser == "chromium":
+        return playwright.chromium.launch(executable_path=program, args=CHROMIUM_FLAGS)
+    # A stock Firefox is driven over WebDriver BiDi, which this channel selects.
+    return playwright.firefox.launch(executable_path=program, channel="moz-firefox" if program else None)
 
 
 def prepare() -> None:
     """Root on Debian gets the system's packages; anyone else gets Playwright's own builds."""
     missing = [browser for browser in PROGRAMS if not installed(browser)]
-    if missing and shutil.which("apt-get") and os.geteuid() == 0:
+    may_use_apt = shutil.which("apt-get") and os.geteuid() == 0
+    if missing and may_use_apt:
         quiet = os.environ | {"DEBIAN_FRONTEND": "noninteractive"}
         subprocess.call(["apt-get", "update", "-qq"], env=quiet)
-        subprocess.call(
-            ["apt-get", "install", "-y", "-qq", *(DEBIAN_PACKAGES[name] for name in missing)], env=quiet
-        )
+        for browser in missing:
+            subprocess.call(["apt-get", "install", "-y", "-qq", PROGRAMS[browser][0]], env=quiet)
         missing = [browser for browser in missing if not installed(browser)]
-    if missing and environment.run("-m", "playwright", "install", *missing):
+    libraries = ["--with-deps"] if may_use_apt else []
+    if missing and environment.run("-m", "playwright", "install", *libraries, *missing):
         sys.exit(f"Could not install {' and '.join(missing)}. Install it by hand, and run this again.")

@@ -7,6 +7,7 @@ import * as filter from "./filter.js";
 import * as lesson from "./lesson.js";
 import * as levels from "./levels.js";
 import * as link from "./link.js";
+import * as offline from "./offline.js";
 import * as python from "./python.js";
 import * as settings from "./settings.js";
 
@@ -79,5 +80,6 @@ document.addEventListener("click", async ({ target }) => {
     notify("That did not work. Check your connection, and try again.");
   }
 });
+offline.start();
 // If this fails the stills stay, and python.js reports what could not be downloaded.
 drawIdle().catch(() => {});

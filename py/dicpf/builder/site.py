@@ -1,11 +1,9 @@
 """The build, from top to bottom: tables, dictionaries, assets, pages, and only then the output folder."""
 
-import base64
-import hashlib
 import re
 from pathlib import Path
 
-from dicpf.builder import classroom, markup, notes, page
+from dicpf.builder import classroom, hosting, markup, notes, offline, page
 from dicpf.builder.assets import Assets, gather
 from dicpf.builder.publish import publish
 from dicpf.datasets import dictionaries, tables
@@ -13,6 +11,7 @@ from dicpf.figures.paper import family
 from dicpf.paths import SITE
 from dicpf.study import Study
 
+PAGES = ("index.html", "licences.html")
 SOURCES = {
     "authors": "the authors' Crime files",
     "crime": "the bundled Crime table",
@@ -47,10 +46,16 @@ def render(studies: dict[str, Study], opening: str, *, relearn: bool = False) ->
         "icon": assets.add("icon.svg", (SITE / "icon.svg").read_bytes()),
         "styles": _styles(),
         "early": early,
-        "early_hash": base64.b64encode(hashlib.sha256(early.encode()).digest()).decode(),
     }
+    context |= hosting.context()
     context |= classroom.add(assets, context)
-    return assets.files | {"index.html": markup.render("index.html", context), ".nojekyll": b""}
+    files = assets.files | {name: markup.render(name, context) for name in PAGES}
+    files |= {name: hosting.with_policy(files[name], early) for name in files if name.endswith(".html")}
+    return files | {
+        "service-worker.js": offline.service_worker(files, context["manifest"], opening),
+        "share.png": (SITE / "share.png").read_bytes(),
+        ".nojekyll": b"",
+    }
 
 
 def _styles() -> str:

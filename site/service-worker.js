@@ -1,0 +1,88 @@
+// Keeps the site on this device, so that it works offline. See docs/hosting.md.
+// The build puts RELEASE above this: `first` and `rest` map paths to hashes, and `mark` is in our front page.
+
+const FILES = { ...RELEASE.first, ...RELEASE.rest };
+const FOLDER = registration.scope;
+// Other sites may share this origin, so the name holds our folder and no other cache is ever opened.
+const CACHE = `dicpf ${FOLDER}`;
+const ON_THIS_MACHINE = ["localhost", "127.0.0.1", "[::1]"].includes(location.hostname);
+// A host that has not answered after this many milliseconds is passed over for the saved page.
+const PATIENCE = 3000;
+
+const isAsset = (path) => path.startsWith("assets/");
+/** An asset's address names its content. A page's does not, so each release has its own key for it. */
+const key = (path) => FOLDER + path + (isAsset(path) ? "" : `?${encodeURIComponent(FILES[path])}`);
+const saved = (path) => caches.match(key(path), { cacheName: CACHE }).catch(() => {});
+
+/** The browser's own cache is tried first. `integrity` refuses an error page, or another release's file. */
+async function save(path) {
+  if (await saved(path)) return;
+  const get = (cache) => fetch(FOLDER + path, { cache, integrity: FILES[path] });
+  const { body, headers } = await get("force-cache").catch(() => get("reload"));
+  // A new response, because browsers will not show a page from one that was redirected.
+  await (await caches.open(CACHE)).put(key(path), new Response(body, { headers }));
+}
+
+/** One file at a time, which leaves the connection to the reader. Says whether all are now saved. */
+async function saveAll(files) {
+  let whole = true;
+  for (const path of Object.keys(files)) await save(path).catch(() => (whole = false));
+  return whole;
+}
+
+/** A first release starts work as soon as it can. A later one takes over only when it is all here. */
+async function install() {
+  if (!(await saveAll(registration.active ? FILES : RELEASE.first))) throw new Error("A file is missing.");
+  await skipWaiting();
+}
+
+/** Drop earlier releases' files, unless another tab may need them or the asking tab's manifest names them. */
+async function tidy(manifest) {
+  const tabs = await clients.matchAll({ includeUncontrolled: true });
+  if (tabs.filter(({ url }) => url.startsWith(FOLDER)).length > 1) return;
+  const inUse = (manifest.match(/assets\/[^"]+/g) ?? []).map(key);
+  const wanted = [...Object.keys(FILES).map(key), ...inUse];
+  const cache = await caches.open(CACHE);
+  for (const { url } of await cache.keys()) {
+    // A newer release saves its files into the same cache.
+    if (registration.installing || registration.waiting) return;
+    if (!wanted.some((start) => url.startsWith(start))) await cache.delete(url);
+  }
+}
+
+async function complete({ data: manifest, source: tab }) {
+  const whole = await saveAll(FILES);
+  if (whole) await tidy(manifest);
+  tab.postMessage(whole ? "whole" : "partly");
+}
+
+/** A port on this machine may serve another project next. Then we leave, and take our files with us. */
+async function leaveUnlessOurs(response) {
+  if ((await response.text()).includes(RELEASE.mark)) return;
+  await registration.unregister();
+  await caches.delete(CACHE);
+}
+
+/** The host's page if it answers, so that an edit shows at the next reload. Otherwise the saved one. */
+async function page(event, path) {
+  const live = fetch(event.request, { cache: "no-cache" });
+  if (ON_THIS_MACHINE) {
+    const response = await live.catch(() => {});
+    if (response && path === "index.html") event.waitUntil(leaveUnlessOurs(response.clone()));
+    return response ?? (await saved(path)) ?? live;
+  }
+  const late = new Promise((resolve) => setTimeout(resolve, PATIENCE));
+  const response = await Promise.race([live, late]).catch(() => {});
+  return response?.ok || response?.type === "opaqueredirect" ? response : ((await saved(path)) ?? live);
+}
+
+addEventListener("install", (event) => event.waitUntil(install()));
+addEventListener("activate", (event) => event.waitUntil(clients.claim()));
+addEventListener("message", (event) => event.waitUntil(complete(event)));
+addEventListener("fetch", (event) => {
+  const { request } = event;
+  if (request.method !== "GET" || !request.url.startsWith(FOLDER)) return;
+  const path = request.url.slice(FOLDER.length).split(/[?#]/)[0] || "index.html";
+  if (isAsset(path)) event.respondWith(saved(path).then((copy) => copy ?? fetch(request)));
+  else if (Object.hasOwn(FILES, path) && request.mode === "navigate") event.respondWith(page(event, path));
+});
