@@ -5,12 +5,14 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
-from typing import Any
 
 from scripts import environment
 
 # The first name of each is also its Debian package's.
-PROGRAMS = {"chromium": ("chromium", "chromium-browser", "google-chrome"), "firefox": ("firefox-esr",)}
+PROGRAMS = {
+    "chromium": ("chromium", "chromium-browser", "google-chrome"),
+    "firefox": ("firefox-esr", "firefox"),
+}
 # Without these Chromium calls its maker's servers on its own account.
 CHROMIUM_FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 
@@ -26,14 +28,6 @@ def _is_snap(program: Path) -> bool:
     with program.open("rb") as file:
         start = file.read(4096)
     return program.resolve().name == "snap" or (start.startswith(b"#!") and b"/snap/bin/" in start)
-
-
-def launch(playwright: Any, browser: str) -> Any:
-    program = installed(browser)
-    if browser == "chromium":
-        return playwright.chromium.launch(executable_path=program, args=CHROMIUM_FLAGS)
-    # A stock Firefox is driven over WebDriver BiDi, which this channel selects.
-    return playwright.firefox.launch(executable_path=program, channel="moz-firefox" if program else None)
 
 
 def prepare() -> None:

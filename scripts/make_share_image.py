@@ -22,7 +22,8 @@ h1 { font-size: 84px }
 
 def main(site: Path) -> None:
     with sync_playwright() as playwright:
-        browser = browsers.launch(playwright, "chromium")
+        program = browsers.installed("chromium")
+        browser = playwright.chromium.launch(executable_path=program, args=browsers.CHROMIUM_FLAGS)
         page = browser.new_page(viewport={"width": 1200, "height": 630}, reduced_motion="reduce")
         page.goto((site / "index.html").resolve().as_uri())
         page.add_style_tag(content=LAYOUT)

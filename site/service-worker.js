@@ -36,12 +36,11 @@ async function install() {
   await skipWaiting();
 }
 
-/** Drop earlier releases' files, unless another tab may need them or the asking tab's manifest names them. */
-async function tidy(manifest) {
+/** Drop earlier releases' files, unless another tab may need them or they are `inUse` by the asking one. */
+async function tidy(inUse) {
   const tabs = await clients.matchAll({ includeUncontrolled: true });
   if (tabs.filter(({ url }) => url.startsWith(FOLDER)).length > 1) return;
-  const inUse = (manifest.match(/assets\/[^"]+/g) ?? []).map(key);
-  const wanted = [...Object.keys(FILES).map(key), ...inUse];
+  const wanted = [...Object.keys(FILES), ...inUse].map(key);
   const cache = await caches.open(CACHE);
   for (const { url } of await cache.keys()) {
     // A newer release saves its files into the same cache.
@@ -50,9 +49,9 @@ async function tidy(manifest) {
   }
 }
 
-async function complete({ data: manifest, source: tab }) {
+async function complete({ data: inUse, source: tab }) {
   const whole = await saveAll(FILES);
-  if (whole) await tidy(manifest);
+  if (whole) await tidy(inUse);
   tab.postMessage(whole ? "whole" : "partly");
 }
 

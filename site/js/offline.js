@@ -1,6 +1,6 @@
 // Asks the service worker to save the site, once that can no longer slow Python's start or a run.
 
-import { manifest, root } from "./dom.js";
+import { root } from "./dom.js";
 import { isReady } from "./python.js";
 
 const PAUSE = 1000;
@@ -18,7 +18,8 @@ async function save() {
   // This fails offline, and where storage is blocked. The page needs neither.
   const registration = await navigator.serviceWorker.register("service-worker.js").catch(() => {});
   registration?.update().catch(() => {});
-  registration?.active?.postMessage(JSON.stringify(manifest));
+  // This page may be of an earlier release than the worker, so it says which files it still needs.
+  registration?.active?.postMessage(document.body.innerHTML.match(/(?<=")assets\/[^"]+/g));
 }
 
 export async function start() {
