@@ -10,8 +10,12 @@ from itertools import count
 from websockets.sync.client import connect
 
 PATIENCE = 120
-# Without this, and the variable that lets it count, Firefox calls its maker's servers on its own account.
-QUIET = {"services.settings.server": "data:,#remote-settings-dummy/v1"}
+PREFERENCES = {
+    # Without this, and the variable that lets it count, Firefox calls its maker's servers on its own account.
+    "services.settings.server": "data:,#remote-settings-dummy/v1",
+    "browser.download.folderList": 2,
+    "browser.download.alwaysOpenPanel": False,  # it would take the keyboard
+}
 
 
 class Firefox:
@@ -63,10 +67,18 @@ class Firefox:
 @contextmanager
 def launched(program, profile):
     """What it downloads goes into the `profile` folder."""
-    preferences = QUIET | {"browser.download.folderList": 2, "browser.download.dir": str(profile)}
+    preferences = PREFERENCES | {"browser.download.dir": str(profile)}
     lines = [f"user_pref({json.dumps(name)}, {json.dumps(value)});\n" for name, value in preferences.items()]
     (profile / "user.js").write_text("".join(lines))
-    command = [program, "--headless", "--no-remote", "--profile", profile, "--remote-debugging-port", "0"]
+    command = [
+        program,
+        "--headless",
+        "--no-remote",
+        "--profile",
+        profile,
+        "--remote-debugging-port=0",
+        "about:blank",
+    ]
     announcement = profile / "WebDriverBiDiServer.json"
     with subprocess.Popen(command, env=os.environ | {"MOZ_REMOTE_SETTINGS_DEVTOOLS": "1"}) as process:
         try:

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from dicpf.builder import vendor
+from own_file import OwnFile
 from reader import BUTTONS, LEVELS, PATIENCE
 
 PHONE, LAPTOP = {"width": 360, "height": 740}, {"width": 1280, "height": 800}
@@ -54,6 +55,7 @@ def test_axe_finds_nothing_and_nothing_scrolls_sideways_at_any_level(reader):
     for card in page.locator(".demo[data-job]:has(.run:visible)").element_handles():
         card.query_selector(".run").click()
         card.wait_for_selector(":scope[data-state=done]", timeout=PATIENCE)
+    OwnFile(reader).open_example()
     found = {}
     for level in LEVELS:
         reader.choose(level)
@@ -100,6 +102,7 @@ def test_the_main_job_by_keyboard_alone(reader, in_cpython):
 def test_focus_is_always_seen(new_reader, viewport):
     """Backwards, because that is when the browser scrolls a control towards the sticky bar."""
     page = new_reader(viewport=viewport).open("?level=researcher").page
+    page.wait_for_load_state("networkidle")
     page.locator("main a[href]").last.focus()
     stops = []
     while len(stops) < 1000 and (stop := page.evaluate(FOCUS)):
