@@ -6,13 +6,19 @@ import sys
 
 import numpy as np
 
-from bench import buttons, learning, loading, report
+from bench import buttons, learning, loading, report, sections, sizes
 from bench.stage import staged
 from dicpf.datasets import dictionaries, tables
 from dicpf.errors import DicpfError
 from dicpf.study import Study
 
-PARTS = {"buttons": buttons.run, "loading": loading.run, "learning": learning.run}
+PARTS = {
+    "buttons": buttons.run,
+    "loading": loading.run,
+    "learning": learning.run,
+    "sections": sections.run,
+    "sizes": sizes.run,
+}
 
 
 def main() -> None:

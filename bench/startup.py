@@ -1,18 +1,14 @@
-"""Cold start in Chromium: our runtime beside stock Pyodide with NumPy's wheel. Run it to print both."""
+"""The yardstick for a cold start: stock Pyodide with NumPy's wheel."""
 
-import gzip
 import mimetypes
-import shutil
-import statistics
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from playwright.sync_api import Browser, sync_playwright
+from playwright.sync_api import Browser
 
-from dicpf.builder import runtime, vendor
-from dicpf.paths import SITE
+from dicpf.builder import vendor
 
 Files = dict[str, bytes]
 
@@ -32,12 +28,6 @@ window.started = new Promise((onmessage, onerror) => Object.assign(worker, { onm
   .then(() => performance.now());
 </script>"""
 
-OUR_PAGE = """<!doctype html><script type="module">
-import { createEngine } from "./engine.js";
-window.started = createEngine({ runtime: ".", worker: "worker.py", archive: "package.bin" }).ready
-  .then(() => performance.now());
-</script>"""
-
 
 def stock_files() -> Files:
     wheel = vendor.download("numpy")
@@ -48,27 +38,9 @@ def stock_files() -> Files:
     }
 
 
-def our_files() -> Files:
-    """The runtime and our code, without the page, its table or Plotly."""
-    return {name: content for name, content in runtime.runtime_files().items() if name != "plotly.js"} | {
-        "package.bin": runtime.package_archive(),
-        "engine.js": (SITE / "js" / "engine.js").read_bytes(),
-        "worker.py": (SITE / "worker.py").read_bytes(),
-        "index.html": OUR_PAGE.encode(),
-    }
-
-
-def gzipped_bytes(files: Files) -> int:
-    return sum(len(gzip.compress(content, 6)) for content in files.values())
-
-
 def stock_cold_start(browser: Browser) -> float:
     """Milliseconds from opening the stock page, with nothing cached, until it has imported NumPy."""
-    return cold_start(browser, stock_files())
-
-
-def cold_start(browser: Browser, files: Files) -> float:
-    with _served(files) as address, browser.new_context() as context:
+    with _served(stock_files()) as address, browser.new_context() as context:
         page = context.new_page()
         page.goto(address)
         return float(page.evaluate("window.started"))
@@ -96,17 +68,3 @@ def _served(files: Files) -> Iterator[str]:
             yield f"http://127.0.0.1:{server.server_port}/index.html"
         finally:
             server.shutdown()
-
-
-def main(repeats: int = 5) -> None:
-    stock, ours = stock_files(), our_files()
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        pairs = [(cold_start(browser, stock), cold_start(browser, ours)) for _ in range(repeats)]
-    for name, files, times in zip(("stock", "ours"), (stock, ours), zip(*pairs, strict=True), strict=True):
-        print(f"{name:6}{gzipped_bytes(files) / 1e6:6.2f} MB gzipped {statistics.median(times):7.0f} ms")
-    print(f"ours / stock, median of {repeats} pairs: {statistics.median(b / a for a, b in pairs):.2f}")
-
-
-if __name__ == "__main__":
-    main()

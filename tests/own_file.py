@@ -1,39 +1,8 @@
-"""Drives "Try your own file" as a reader does, and makes files to open there."""
+"""Drives "Try your own file" as a reader does."""
 
-import csv
-import io
-
-import numpy as np
-import openpyxl
 from playwright.sync_api import expect
 
 from reader import PATIENCE
-
-
-def made_up_rows(count, features, seed=0):
-    """A header, then rows of related numbers, a "private" column and an "outcome"."""
-    rng = np.random.default_rng(seed)
-    causes = rng.normal(size=(count, 4))
-    numbers = (causes @ rng.normal(size=(4, features)) + rng.normal(size=(count, features))).round(2)
-    answers = np.where(causes[:, :2] + rng.normal(size=(count, 2)) / 2 > 0.3, "yes", "no")
-    header = [f"number {n + 1}" for n in range(features)] + ["private", "outcome"]
-    return [header, *(left + right for left, right in zip(numbers.tolist(), answers.tolist(), strict=True))]
-
-
-def as_csv(rows):
-    text = io.StringIO()
-    csv.writer(text).writerows(rows)
-    return text.getvalue().encode()
-
-
-def as_xlsx(**sheets):
-    book, data = openpyxl.Workbook(write_only=True), io.BytesIO()
-    for name, rows in sheets.items():
-        sheet = book.create_sheet(name)
-        for row in rows:
-            sheet.append(row)
-    book.save(data)
-    return data.getvalue()
 
 
 class OwnFile:

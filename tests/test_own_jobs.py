@@ -5,6 +5,7 @@ import json
 import numpy as np
 import pytest
 
+from bench.made_up_files import as_csv, as_xlsx, made_up_rows
 from dicpf.cli import main
 from dicpf.datasets import dictionaries
 from dicpf.errors import DicpfError
@@ -12,7 +13,6 @@ from dicpf.files import Choices, prepare, read
 from dicpf.worker.jobs import find, message
 from dicpf.worker.protocol import Request
 from dicpf.worker.session import Session
-from own_file import as_csv, as_xlsx, made_up_rows
 
 CHOICES = {"outcome": "outcome", "private": "private"}
 

@@ -8,6 +8,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from bench.made_up_files import as_csv, as_xlsx, made_up_rows
 from dicpf.builder import vendor
 from dicpf.datasets import dictionaries
 from dicpf.dictionary import OWN_ROUNDS
@@ -19,7 +20,7 @@ from dicpf.work import finish
 from dicpf.worker.jobs import find
 from dicpf.worker.protocol import Request
 from dicpf.worker.session import Session
-from own_file import OwnFile, as_csv, as_xlsx, made_up_rows
+from own_file import OwnFile
 from reader import BUTTONS
 
 SECRET = "zebrafinch"

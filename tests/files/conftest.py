@@ -5,9 +5,9 @@ import io
 from datetime import date, timedelta
 
 import numpy as np
-import openpyxl
 import pytest
 
+from bench import made_up_files
 from dicpf.files import Choices, prepare, read
 
 
@@ -42,17 +42,7 @@ def as_csv():
 
 @pytest.fixture
 def as_xlsx():
-    def save(**sheets):
-        book, data = openpyxl.Workbook(), io.BytesIO()
-        book.remove(book.active)
-        for name, rows in sheets.items():
-            sheet = book.create_sheet(name)
-            for row in rows:
-                sheet.append(row)
-        book.save(data)
-        return data.getvalue()
-
-    return save
+    return made_up_files.as_xlsx
 
 
 @pytest.fixture

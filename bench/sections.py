@@ -1,0 +1,63 @@
+"""The deeper sections, each at its first press, against the yardstick that it was set."""
+
+from playwright.sync_api import Page
+
+from bench import authors_recipe, report
+from bench.learning import milliseconds
+from bench.made_up_files import as_csv, as_xlsx, made_up_rows
+from bench.stage import Stage, press
+
+ROUNDS = 100
+RECIPE_ROUNDS = 20
+
+
+def learn_round(page: Page) -> float:
+    """Milliseconds a round, with the pictures being drawn."""
+    page.get_by_role("button", name="Start learning").click()
+    page.wait_for_selector("#learn[data-state=done]")
+    return page.evaluate(
+        "performance.getEntriesByName('dicpf:learn').map((m) => m.duration / m.detail.rounds)[0]"
+    )
+
+
+def first_result(page: Page, name: str, content: bytes) -> float:
+    """Milliseconds from handing over a file until its first trained result is drawn."""
+    page.wait_for_selector("#own-file:enabled", state="attached")
+    page.evaluate("addEventListener('change', () => (window.givenAt ??= performance.now()), true)")
+    page.set_input_files("#own-file", {"name": name, "mimeType": "text/plain", "buffer": content})
+    page.select_option("#own-outcome-column", label="outcome")
+    page.select_option("#own-private-column", label="private")
+    page.click("#own-learn")
+    return page.evaluate(
+        """new Promise((resolve) => addEventListener("result", () => resolve(performance.now() - givenAt)))"""
+    )
+
+
+def run(stage: Stage, repeats: int) -> None:
+    baseline = stage.baseline(repeats)
+    rows = stage.study.table.features[stage.study.table.office_rows[0]]
+    ours, theirs = [], []
+    for _ in range(repeats):
+        theirs.append(milliseconds(lambda: authors_recipe.learn(rows, RECIPE_ROUNDS)) / RECIPE_ROUNDS)
+        with stage.visit(f"?learn-until={ROUNDS}#learn") as page:
+            ours.append(learn_round(page))
+    report.faster("A round of learning in the page, against the recipe in CPython", ours, theirs, 4)
+
+    for demo, name, yardstick in ("lab", "A lab try", "train"), ("leak", "Both pattern attacks", "sweep"):
+        times = []
+        for seed in range(repeats):
+            with stage.visit(f"?seed={seed}#{demo}") as page:
+                page.wait_for_load_state("networkidle")
+                times.append(press(page, f"{demo}.run").job)
+        report.within(
+            f"{name}, against the baseline's {yardstick.capitalize()}", times, baseline[yardstick], 1
+        )
+
+    made_up = made_up_rows(5000, 30)
+    for kind, content in ("csv", as_csv(made_up)), ("xlsx", as_xlsx(table=made_up)):
+        times = []
+        for _ in range(repeats):
+            with stage.visit("#own") as page:
+                times.append(first_result(page, f"table.{kind}", content))
+        name = f"5,000 × 30 {kind} to first result, against the baseline's Sweep"
+        report.within(name, times, baseline["sweep"], 10)
