@@ -55,6 +55,9 @@ def test_axe_finds_nothing_and_nothing_scrolls_sideways_at_any_level(reader):
     for card in page.locator(".demo[data-job]:has(.run:visible)").element_handles():
         card.query_selector(".run").click()
         card.wait_for_selector(":scope[data-state=done]", timeout=PATIENCE)
+    page.get_by_role("button", name="One round").click()
+    expect(page.locator("#learn-lesson")).not_to_have_attribute("data-state", "running")
+    page.get_by_role("button", name="Check my answers").first.click()
     OwnFile(reader).open_example()
     found = {}
     for level in LEVELS:

@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from typing import Any
 
 from dicpf.builder import classroom, hosting, markup, notes, offline, page
 from dicpf.builder.assets import Assets, gather
@@ -39,7 +40,7 @@ def render(studies: dict[str, Study], opening: str, *, relearn: bool = False) ->
     """Every file of the site, by its path."""
     assets = Assets()
     early = markup.squeeze((SITE / "early.js").read_text(encoding="utf-8"))
-    context = page.context(studies, opening) | {
+    context: dict[str, Any] = page.context(studies, opening) | {
         "manifest": gather(assets, studies, opening, relearn=relearn),
         "notes": notes.context(studies["crime"]),
         "modules": sorted({path.name for path in SITE.glob("js/*.js")} - {"download.js"}),
