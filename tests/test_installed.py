@@ -36,7 +36,7 @@ def test_an_installed_copy_serves_the_site(scripts, source, edition, tmp_path, m
         try:
             address = next(found[0] for line in server.stdout if (found := re.search(r"http://\S+", line)))
             page = urllib.request.urlopen(address).read().decode()
-            script = re.search(r'src="([^"]+main\.js)"', page)[1]
+            script = re.search(r'data-folder="([^"]+)"', page)[1] + "main.js"
             assert "Train the modeler" in page
             assert urllib.request.urlopen(address + script).headers["Content-Type"] == "text/javascript"
         finally:

@@ -1,7 +1,7 @@
 // The message that stays up while the demos use learned blocks. It loads with the page, folded or not.
 
-import { root } from "../dom.js";
-import * as settings from "../settings.js";
+import { root } from "./dom.js";
+import * as settings from "./settings.js";
 
 const toast = document.getElementById("learned");
 const [text, progress, button] = toast.querySelectorAll("span, progress, button");
@@ -17,8 +17,10 @@ function show() {
   progress.value = Number(root.style.getPropertyValue("--opened"));
 }
 
-document.querySelector(".toasts").append(toast);
-button.addEventListener("click", () => settings.set("rounds", settings.defaults.get("rounds")));
-settings.subscribe((name) => name === "rounds" && show());
-new MutationObserver(show).observe(root, { attributeFilter: ["data-opening", "style"] });
-show();
+export function start() {
+  document.querySelector(".toasts").append(toast);
+  button.addEventListener("click", () => settings.set("rounds", settings.defaults.get("rounds")));
+  settings.subscribe((name) => name === "rounds" && show());
+  new MutationObserver(show).observe(root, { attributeFilter: ["data-opening", "style"] });
+  show();
+}
