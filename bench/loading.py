@@ -36,6 +36,7 @@ def rebuild_seconds() -> float:
     with TemporaryDirectory() as folder:
         for part in "py", "templates", "site", "data":
             shutil.copytree(ROOT / part, Path(folder, part))
+        shutil.copy(ROOT / "LICENSE", folder)
         command = [sys.executable, "-m", "dicpf.cli", "build", "--data", "authors"]
         variables = os.environ | {"PYTHONPATH": str(Path(folder, "py"))}
         for _ in range(2):
@@ -50,10 +51,12 @@ def run(stage: Stage, repeats: int) -> None:
     report.at_most("First paint, gzipped", zipped_size(stage, {"index.html"}) / 1e3, "kB", 100, 50)
     until_ready = zipped_size(stage, requested_until_ready(stage)) / 1e6
     report.at_most("Until Python is ready, gzipped", until_ready, "MB", 9.5, 7)
-    ours, stock = [], []
+    ours, prepared, stock = [], [], []
     for _ in range(repeats):
         stock.append(stock_cold_start(stage.browser))
         with stage.visit() as page:
             ours.append(page.evaluate("readyAt"))
+            prepared.append(page.evaluate("preparedAt"))
     report.within("Cold start, against stock Pyodide and NumPy", ours, stock, 0.6, 0.4)
+    report.within("Cold start, until the table's sums are made too", prepared, stock)
     report.at_most("Rebuild after a template edit", rebuild_seconds(), "s", 5)

@@ -14,8 +14,10 @@ def number(value: float) -> str:
     return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
 
 
-def _row(cells: list[str], value: float, must: float, goal: float | None, unit: str, sign: int) -> None:
-    reached = "must" if sign * value >= sign * must else "**missed**"
+def _row(
+    cells: list[str], value: float, must: float | None, goal: float | None, unit: str, sign: int
+) -> None:
+    reached = "" if must is None else "must" if sign * value >= sign * must else "**missed**"
     if goal is not None and sign * value >= sign * goal:
         reached = "goal"
     targets = [f"{target:g}{unit}" if target is not None else "" for target in (must, goal)]
@@ -31,7 +33,11 @@ def faster(
 
 
 def within(
-    name: str, ours: Sequence[float], theirs: Sequence[float], must: float, goal: float | None = None
+    name: str,
+    ours: Sequence[float],
+    theirs: Sequence[float],
+    must: float | None = None,
+    goal: float | None = None,
 ) -> None:
     """Our time as a multiple of theirs."""
     times = [f"{number(median(side))} ms" for side in (ours, theirs)]

@@ -11,6 +11,7 @@ from tempfile import TemporaryDirectory
 
 from playwright.sync_api import Browser, Page, sync_playwright
 
+from bench.startup import SETTLE
 from dicpf.builder.serve import make_server
 from dicpf.builder.site import build
 from dicpf.study import Study
@@ -18,13 +19,16 @@ from scripts import browsers
 
 HERE = Path(__file__).parent
 
-# Notes when Python becomes ready, and every long task.
+# Notes every long task, when Python is ready, and when it has also made the table's sums.
 WATCH = """
 window.longTasks = [];
 new PerformanceObserver((list) => longTasks.push(...list.getEntries())).observe({ type: "longtask" });
 window.readyAt = new Promise((resolve) => new MutationObserver(() => {
   if (document.documentElement.dataset.engine !== "loading") resolve(performance.now());
 }).observe(document, { subtree: true, attributeFilter: ["data-engine"] }));
+window.preparedAt = readyAt.then(() => new Promise((resolve) => new MutationObserver(() => {
+  resolve(performance.now());
+}).observe(document.documentElement, { attributeFilter: ["data-opening"] })));
 """
 
 PRESS = """async (job) => {
@@ -67,13 +71,14 @@ class Stage:
 
     @contextmanager
     def visit(self, query: str = "") -> Iterator[Page]:
-        """A first visit, with nothing cached, at the moment when Python is ready."""
+        """A first visit, with nothing cached, at the moment when the table's sums are made."""
         with self.browser.new_context(service_workers="block") as context:
             page = context.new_page()
             page.set_default_timeout(600_000)
             page.add_init_script(WATCH)
+            page.wait_for_timeout(SETTLE)
             page.goto(self.address + query)
-            page.evaluate("readyAt")
+            page.evaluate("preparedAt")
             yield page
 
     def baseline(self, repeats: int, *, every_block: bool = False) -> dict[str, list[float]]:

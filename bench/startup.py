@@ -12,6 +12,9 @@ from dicpf.builder import vendor
 
 Files = dict[str, bytes]
 
+# Milliseconds for the browser to finish opening a window, which would otherwise compete with the page.
+SETTLE = 1000
+
 STOCK_FILES = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip", "pyodide-lock.json")
 
 # Pyodide as its guide starts it in a worker. PyScript, which would slow it, is left out.
@@ -42,6 +45,7 @@ def stock_cold_start(browser: Browser) -> float:
     """Milliseconds from opening the stock page, with nothing cached, until it has imported NumPy."""
     with _served(stock_files()) as address, browser.new_context() as context:
         page = context.new_page()
+        page.wait_for_timeout(SETTLE)
         page.goto(address)
         return float(page.evaluate("window.started"))
 

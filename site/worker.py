@@ -1,5 +1,6 @@
 """The script that PyScript runs in its worker: it joins the page's messages to the jobs."""
 
+import gc
 import json
 import sys
 import traceback
@@ -28,12 +29,16 @@ def obey(message: Any) -> None:
         host.post("done", message.id)
 
 
+# Importing makes many objects and little garbage. What it made is then set aside, so no job stops to scan it.
+gc.disable()
 try:
-    from dicpf.worker import jobs
+    from dicpf.worker import jobs, study, sweep  # noqa: F401
     from dicpf.worker.bridge import Bridge
 except Exception:
     host.post("crashed", None, traceback.format_exc())
 else:
+    gc.freeze()
+    gc.enable()
     bridge = Bridge(jobs.start, post=host.post, turn_taker=host.turn_taker)
     xworker.onmessage = receive
     host.post("ready")

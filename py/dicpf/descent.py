@@ -16,6 +16,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from dicpf.arrays import Floats, Ints
+from dicpf.products import symmetric_product
 
 # A column whose squared norm is this small a share of the table's is zero but for rounding.
 ZERO_COLUMN = 1e-13
@@ -44,21 +45,13 @@ def couple(grams: Floats, targets: Floats, atoms: Floats) -> Couplings:
     rows = np.empty((len(grams), count, count + 1))
     norms = np.empty((len(grams), count))
     for gram, target, table, norm in zip(grams, targets, rows, norms, strict=True):
-        _multiply_symmetric(np.vecdot(atoms[:, None], gram), atoms, out=table[:, :-1])
+        symmetric_product(np.einsum("af,fg->ag", atoms, gram), atoms, out=table[:, :-1])
         norm[:] = np.where(table.diagonal() > ZERO_COLUMN * gram.trace(), table.diagonal(), 0)
         table[:, :-1] *= -_inverse(norm)
         table[:, -1] = np.vecdot(atoms, target)
         table[norm == 0] = 0
         np.fill_diagonal(table, 0)
     return Couplings(rows, norms)
-
-
-def _multiply_symmetric(left: Floats, right: Floats, out: Floats, band: int = 32) -> None:
-    """left @ right.T where that is symmetric: half of it is computed, in bands, and mirrored."""
-    for start in range(0, len(left), band):
-        stop = start + band
-        np.vecdot(left[start:stop, None], right[start:], out=out[start:stop, start:])
-        out[stop:, start:stop] = out[start:stop, stop:].T
 
 
 def _inverse(norms: Floats) -> Floats:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from dicpf.arrays import Bools, Floats, Ints
+from dicpf.products import symmetric_product
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,8 +40,4 @@ def split(features: Floats, labels: Bools, shuffles: Ints, train_rows: int) -> S
 
 
 def _products(columns: Floats) -> Floats:
-    """columns @ columns.T, one triangle only. Without BLAS, as in the browser, `vecdot` beats `@`."""
-    products = np.empty((len(columns), len(columns)))
-    for i, column in enumerate(columns):
-        products[i, i:] = products[i:, i] = np.vecdot(columns[i:], column)
-    return products
+    return symmetric_product(columns, columns, np.empty((len(columns), len(columns))))

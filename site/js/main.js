@@ -9,6 +9,7 @@ import * as lesson from "./lesson.js";
 import * as levels from "./levels.js";
 import * as link from "./link.js";
 import * as offline from "./offline.js";
+import { loadPlotly } from "./plot.js";
 import * as python from "./python.js";
 import * as settings from "./settings.js";
 
@@ -41,7 +42,7 @@ function showMethods() {
 
 /** While Python loads, Plotly takes over from the stills, so that a first press finds it warm. */
 async function drawIdle() {
-  const idle = await (await fetched(manifest.idle)).json();
+  const [idle] = await Promise.all([fetched(manifest.idle).then((response) => response.json()), loadPlotly()]);
   for (const demo of demos.values()) {
     await showFigures(idle[demo.card.dataset.idle] ?? {}, () => demo.untouched && python.showsBuilt());
   }
@@ -84,4 +85,4 @@ document.addEventListener("click", async ({ target }) => {
 });
 offline.start();
 // If this fails the stills stay, and python.js reports what could not be downloaded.
-drawIdle().catch(() => {});
+python.events.addEventListener("boot", () => drawIdle().catch(() => {}), { once: true });

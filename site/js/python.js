@@ -8,7 +8,7 @@ import * as settings from "./settings.js";
 
 /** The settings that choose a study: a table, its dictionaries, and which of the reader's files "own" means. */
 export const STUDY = ["table", "rounds", "file"];
-/** Announces "study" once the page has switched to another one, and "restart" when Python's memory is lost. */
+/** "boot" once Python is downloaded; "study" after a switch to another; "restart" when its memory is lost. */
 export const events = new EventTarget();
 export let engine;
 
@@ -23,7 +23,7 @@ export const refusal = (message) => Object.assign(new Error(message), { plain: t
 const NO_PYTHON = "Python could not be loaded. Check your connection, then press Retry.";
 export const FILE_LOST = "Python had to restart, and your file was only in its memory. Open the file again.";
 
-export const isReady = () => root.dataset.engine === "ready" && shown === chosen();
+export const isReady = () => root.dataset.engine === "ready" && !root.hasAttribute("data-opening");
 /** Whether the page shows the study that its build drew. */
 export const showsBuilt = () => shown === built;
 export const hasOwn = () => ownOption.isConnected;
@@ -40,15 +40,16 @@ function showStudy(key, { facts, filter: view }) {
 async function openStudy(key, signal) {
   const params = settings.snapshot();
   const address = !loaded.has(params.table) && manifest.tables[params.table]?.table;
-  const [bytes] = await Promise.all([address ? unzipped(address) : undefined, engine.ready, loadPlotly()]);
+  const [bytes] = await Promise.all([address ? unzipped(address) : undefined, engine.ready.then(loadPlotly)]);
   if (params.table === "own") await engine.run("own.adopt", params, { signal });
   const onUpdate = ({ progress }) => progress && root.style.setProperty("--opened", progress);
   const { values } = await engine.run("study.load", params, { bytes, signal, onUpdate });
   signal.throwIfAborted();
   loaded.add(params.table);
   showStudy(key, values);
-  await engine.run("study.prepare", params, { signal });
   root.dataset.engine = "ready";
+  // The sums that the buttons share take a moment more. A press meanwhile waits its turn, as before.
+  await engine.run("study.prepare", params, { signal });
 }
 
 /** Open the study that the settings name. If it cannot be had, go back to the one on show. */
@@ -108,7 +109,7 @@ export async function useOwn(number) {
   settings.set("file", String(number));
   settings.set("table", "own");
   await whenReady().catch(() => {});
-  return isReady() && settings.get("table") === "own" && settings.get("file") === String(number);
+  return isReady() && shown === chosen() && settings.get("table") === "own" && settings.get("file") === String(number);
 }
 
 function forgetOwn() {
@@ -124,7 +125,8 @@ export function launch() {
   forgetOwn();
   root.dataset.engine = "loading";
   loaded.clear();
-  engine = createEngine(manifest);
+  // Plotly is fetched and warmed while Python boots in its worker, not while it downloads.
+  engine = createEngine({ ...manifest, onBoot: () => events.dispatchEvent(new Event("boot")) });
   open();
 }
 

@@ -2,11 +2,18 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from dicpf.figures import filter as filter_figure
 from dicpf.figures.facts import facts
 from dicpf.packing import unpack
+from dicpf.worker.attack import known_guesses
 from dicpf.worker.learning import learn_chosen
 from dicpf.worker.protocol import Request, Update, watch
+from dicpf.worker.rehearsal import rehearse
+from dicpf.worker.train import flag_no_one
+
+WORKING_NUMBERS = 3_000_000
 
 
 def load(request: Request) -> Iterator[Update]:
@@ -21,6 +28,13 @@ def load(request: Request) -> Iterator[Update]:
 
 def prepare(request: Request) -> Iterator[Update]:
     """Work that depends only on the table, done before any button is pressed."""
+    if not request.session.shelf.get("rehearsed"):
+        request.session.shelf["rehearsed"] = True
+        yield from rehearse()
+    flag_no_one(request)
+    known_guesses(request)
     modeler = request.study.modeler
     yield Update(progress=0.5)
-    yield Update(values={"kept": modeler.couplings is not None})
+    kept = modeler.couplings is not None
+    np.ones(WORKING_NUMBERS)  # has the heap grow now, and not during a press
+    yield Update(values={"kept": kept})
