@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from statistics import median
 
+Target = float | None
+
 HEADER = "| Measure | Ours | Against | Result | Must | Goal | Reached |\n|---|---|---|---|---|---|---|"
 
 
@@ -25,7 +27,7 @@ def _row(
 
 
 def faster(
-    name: str, ours: Sequence[float], theirs: Sequence[float], must: float, goal: float | None = None
+    name: str, ours: Sequence[float], theirs: Sequence[float], must: float, goal: Target = None
 ) -> None:
     """How many times faster ours is. Both are times in milliseconds, and their medians are compared."""
     times = [f"{number(median(side))} ms" for side in (ours, theirs)]
@@ -37,14 +39,12 @@ def within(
     ours: Sequence[float],
     theirs: Sequence[float],
     must: float | None = None,
-    goal: float | None = None,
+    goal: Target = None,
 ) -> None:
     """Our time as a multiple of theirs."""
     times = [f"{number(median(side))} ms" for side in (ours, theirs)]
     _row([name, *times], median(ours) / median(theirs), must, goal, "", -1)
 
 
-def at_most(
-    name: str, value: float, unit: str, must: float, goal: float | None = None, ours: str = ""
-) -> None:
+def at_most(name: str, value: float, unit: str, must: float, goal: Target = None, ours: str = "") -> None:
     _row([name, ours, ""], value, must, goal, f" {unit}", -1)
