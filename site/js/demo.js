@@ -17,6 +17,8 @@ export class Demo {
   #running;
   #turn = 0;
   #outdated = false;
+  /** The study whose figures from before a run are on show, if they are. */
+  #idleFor = python.builtStudy();
   #files = new Map();
 
   constructor(card) {
@@ -27,10 +29,15 @@ export class Demo {
     this.#part(".run").addEventListener("click", () => this.run());
     this.#part(".cancel").addEventListener("click", () => this.cancel("Cancelled."));
     card.addEventListener("refused", ({ target }) => this.say(target.dataset.refusal));
-    card.closest("details")?.addEventListener("toggle", () => this.#outdated && this.reset());
+    card.closest("details")?.addEventListener("toggle", () => this.catchUp());
     settings.subscribe((name) => this.depends.has(name) && this.#settingChanged());
     python.events.addEventListener("study", () => this.#running || this.reset());
+    // After Retry, draw what Python could not.
+    python.events.addEventListener("restart", () => {
+      if (!this.result && !this.#running && this.#idleFor !== python.chosen()) this.reset();
+    });
     demos.set(this.job, this);
+    this.#markStale();
   }
 
   #part = (selector) => this.card.querySelector(selector);
@@ -48,10 +55,15 @@ export class Demo {
     this.#part(".status").replaceChildren(...worded(text));
   }
 
+  /** With no result, the figures may still be another table's, or what is left of a run. */
+  #markStale() {
+    this.card.toggleAttribute("data-stale", this.result ? this.stale : this.#idleFor !== python.chosen());
+  }
+
   #enter(state, text = "") {
     if (state !== "running" && document.activeElement === this.#part(".cancel")) this.#part(".run").focus();
     this.card.dataset.state = this.card.closest("section").dataset.state = state;
-    this.card.toggleAttribute("data-stale", this.stale);
+    this.#markStale();
     this.say(text);
   }
 
@@ -72,10 +84,20 @@ export class Demo {
     if (!this.#outdated) await this.#showIdle(turn);
   }
 
+  /** Draw what was put off while the card was hidden. */
+  catchUp() {
+    if (this.#outdated && !this.#running && this.card.checkVisibility()) this.reset();
+  }
+
   async #showIdle(turn) {
     try {
+      await python.whenReady();
+      const study = python.chosen();
       const { figures } = await python.run(this.card.dataset.idle, this.params());
       await showFigures(figures, () => turn === this.#turn);
+      if (turn !== this.#turn) return;
+      this.#idleFor = study;
+      this.#markStale();
     } catch (error) {
       if (error.plain && turn === this.#turn && this.card.dataset.state === "idle") this.say(error.message);
     }
@@ -105,9 +127,8 @@ export class Demo {
     this.#enter("running", python.isReady() ? "Working…" : "Waiting for Python and the data to load. This runs next.");
     try {
       const used = settings.snapshot();
-      const { figures, values } = await this.#compute(signal);
-      ++this.#turn;
-      this.result = undefined;
+      const { figures, values } = await this.#compute(used, signal);
+      this.#clearForRun();
       await showFigures(figures, () => !signal.aborted);
       signal.throwIfAborted();
       this.result = { values, settings: used };
@@ -122,7 +143,14 @@ export class Demo {
     }
   }
 
-  async #compute(signal) {
+  /** A run's figures are about to replace whatever is on show. */
+  #clearForRun() {
+    this.result = this.#idleFor = undefined;
+    this.#outdated = false;
+    return ++this.#turn;
+  }
+
+  async #compute(used, signal) {
     await python.whenReady();
     const [bytes] = await Promise.all([this.#file(), loadPlotly()]);
     signal.throwIfAborted();
@@ -131,13 +159,12 @@ export class Demo {
       if (progress === null) return;
       this.#part("progress").value = progress;
       if (!Object.keys(figures).length) return;
-      const turn = ++this.#turn;
-      this.result = undefined;
+      const turn = this.#clearForRun();
       this.card.removeAttribute("data-stale");
       showFigures(figures, () => turn === this.#turn);
     };
     const start = performance.now();
-    const last = await python.run(this.job, this.params(), { bytes, signal, onUpdate });
+    const last = await python.run(this.job, { ...used, ...this.params() }, { bytes, signal, onUpdate });
     performance.measure(`dicpf:${this.card.dataset.measure}`, { start });
     return last;
   }
@@ -147,8 +174,7 @@ export class Demo {
     const address = manifest.tables[settings.get("table")]?.[this.card.dataset.file];
     if (address && !this.#files.has(address)) {
       const bytes = await unzipped(address).catch(() => {
-        const message = "A file that this needs could not be downloaded. Check your connection, and try again.";
-        throw Object.assign(new Error(message), { plain: true });
+        throw python.refusal("A file that this needs could not be downloaded. Check your connection, and try again.");
       });
       this.#files.set(address, bytes);
     }

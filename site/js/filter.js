@@ -61,9 +61,14 @@ export function replace(view) {
   card.dataset.block = "none";
   showTable(figure.querySelector("table"), view.table);
   settings.setStops("strictness", view.stops);
+  // This study may have no stop as strict as the setting. Python must be sent what the slider shows.
+  settings.set("strictness", settings.stopOf("strictness").value);
   showStop();
   pickExample();
 }
+
+/** The panels are out of date while another study is chosen, and not yet open. */
+export const markStale = (stale) => figure.closest(".demo").toggleAttribute("data-stale", stale);
 
 /** The first office's last block to pass. */
 export function pickExample() {

@@ -13,20 +13,9 @@ const sections = all("main > section:not(#credits)");
 const whole = element("button", {}, "Show the whole page");
 const note = element("p", { className: "lesson", hidden: true }, "This is a lesson: it shows some parts of the page. ", whole);
 
-/** A hidden card puts off drawing a new table. A folded one catches up when toggled; the rest must be told. */
-function catchUp(section) {
-  const fold = section.querySelector("details.deeper");
-  if (fold) return fold.dispatchEvent(new Event("toggle"));
-  for (const demo of demos.values()) {
-    const waiting = !demo.untouched && !demo.result && demo.card.dataset.state !== "running";
-    if (waiting && section.contains(demo.card)) demo.reset();
-  }
-}
-
 function show(isShown) {
-  const returning = sections.filter((section) => section.hidden && isShown(section));
   for (const section of sections) section.hidden = !isShown(section);
-  returning.forEach(catchUp);
+  for (const demo of demos.values()) demo.catchUp();
   events.dispatchEvent(new Event("change"));
 }
 

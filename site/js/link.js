@@ -6,16 +6,19 @@ import * as settings from "./settings.js";
 const VERSION = "1";
 // These are always written; any other setting, only when it is not at its default.
 const ALWAYS = ["level", "table", "strictness", "mode", "seed"];
+// What mail, classroom and social sites add to a link that they pass on.
+const TRACKING = /^(utm_\w+|\w+clid|mc_[ce]id|igshid|authuser)$/;
 
 /** Apply the address to the settings, and say what could not be used. */
 export function read() {
   const ignored = [];
   const query = new URLSearchParams(location.search);
   const version = query.get("v") ?? VERSION;
-  for (const [name, value] of query) {
-    if (name === "v") continue;
+  for (const [name, text] of query) {
+    if (name === "v" || TRACKING.test(name)) continue;
+    const value = text.replace(/^0+(?=\d+$)/, "");
     if (version === VERSION && settings.accepts(name, value)) settings.set(name, value);
-    else ignored.push(`${name}=${value}`.slice(0, 40));
+    else ignored.push(`${name}=${text}`.slice(0, 40));
   }
   if (version !== VERSION) {
     notify("This link is in a format that the page does not know, so its settings were ignored.");
@@ -38,10 +41,13 @@ export function address() {
 /** Browsers limit how often the address may change, so a drag writes it once it rests. */
 export function keepWritten() {
   let timer;
-  settings.subscribe(() => {
+  const write = () => {
     clearTimeout(timer);
     timer = setTimeout(() => history.replaceState(null, "", address()), 150);
-  });
+  };
+  settings.subscribe(write);
+  // Back and Forward move between places on the page, whose addresses hold the settings as they were then.
+  addEventListener("popstate", () => timer && write());
 }
 
 export async function copy() {

@@ -18,7 +18,7 @@ let shown;
 let built;
 const ownOption = new Option("Your file", "own");
 
-const chosen = () => JSON.stringify(STUDY.map(settings.get));
+export const chosen = () => JSON.stringify(STUDY.map(settings.get));
 export const refusal = (message) => Object.assign(new Error(message), { plain: true });
 const NO_PYTHON = "Python could not be loaded. Check your connection, then press Retry.";
 export const FILE_LOST = "Python had to restart, and your file was only in its memory. Open the file again.";
@@ -26,7 +26,10 @@ export const FILE_LOST = "Python had to restart, and your file was only in its m
 export const isReady = () => root.dataset.engine === "ready" && !root.hasAttribute("data-opening");
 /** Whether the page shows the study that its build drew. */
 export const showsBuilt = () => shown === built;
+export const builtStudy = () => built;
 export const hasOwn = () => ownOption.isConnected;
+
+const followChoice = () => filter.markStale(chosen() !== shown);
 
 function showStudy(key, { facts, filter: view }) {
   if (key === shown) return;
@@ -34,6 +37,7 @@ function showStudy(key, { facts, filter: view }) {
   root.dataset.table = settings.get("table");
   for (const place of all("[data-fact]")) place.textContent = facts[place.dataset.fact];
   filter.replace(view);
+  followChoice();
   events.dispatchEvent(new Event("study"));
 }
 
@@ -48,7 +52,7 @@ async function openStudy(key, signal) {
   loaded.add(params.table);
   showStudy(key, values);
   root.dataset.engine = "ready";
-  // The sums that the buttons share take a moment more. A press meanwhile waits its turn, as before.
+  // The sums that the buttons share take a moment more. A press meanwhile waits its turn.
   await engine.run("study.prepare", params, { signal });
 }
 
@@ -105,17 +109,17 @@ export function install(address) {
 /** Switch every demo to the table that the job "own.learn" made under this number. Says whether it opened. */
 export async function useOwn(number) {
   document.getElementById("table").append(ownOption);
-  for (const name of ["strictness", "rounds"]) settings.set(name, settings.defaults.get(name));
   settings.set("file", String(number));
   settings.set("table", "own");
+  // Only now, since picking a table brings back its last strictness, which was an earlier file's.
+  for (const name of ["strictness", "rounds"]) settings.set(name, settings.defaults.get(name));
   await whenReady().catch(() => {});
   return isReady() && shown === chosen() && settings.get("table") === "own" && settings.get("file") === String(number);
 }
 
 function forgetOwn() {
-  events.dispatchEvent(new Event("restart"));
-  if (!hasOwn()) return;
   if (settings.get("table") === "own") settings.set("table", settings.defaults.get("table"));
+  if (!hasOwn()) return;
   ownOption.remove();
   notify(FILE_LOST);
 }
@@ -128,6 +132,7 @@ export function launch() {
   // Plotly is fetched and warmed while Python boots in its worker, not while it downloads.
   engine = createEngine({ ...manifest, onBoot: () => events.dispatchEvent(new Event("boot")) });
   open();
+  events.dispatchEvent(new Event("restart"));
 }
 
 export function start() {
@@ -135,6 +140,11 @@ export function start() {
   settings.subscribe((name) => name === "file" && settings.defaults.set(name, settings.get(name)));
   settings.set("file", "0");
   shown = built = JSON.stringify(STUDY.map((name) => settings.defaults.get(name)));
-  settings.subscribe((name) => STUDY.includes(name) && root.dataset.engine !== "failed" && open());
+  settings.subscribe((name) => {
+    if (!STUDY.includes(name)) return;
+    followChoice();
+    if (root.dataset.engine !== "failed") open();
+  });
+  followChoice();
   launch();
 }

@@ -1,7 +1,8 @@
 // A card that follows its settings without a press. It has one job under way, and draws only its newest picture.
 
-import { fetched, manifest, root, worded } from "../dom.js";
+import { fetched, manifest, worded } from "../dom.js";
 import { showFigures } from "../figure.js";
+import * as lesson from "../lesson.js";
 import * as python from "../python.js";
 import * as settings from "../settings.js";
 
@@ -22,11 +23,12 @@ export class LiveCard {
     };
     settings.subscribe((name) => depends.includes(name) && follow());
     python.events.addEventListener("study", follow);
-    this.card.closest("details").addEventListener("toggle", () => this.#outdated && follow());
+    const catchUp = () => this.#outdated && follow();
+    this.card.closest("details").addEventListener("toggle", catchUp);
+    lesson.events.addEventListener("change", catchUp);
     this.card.addEventListener("refused", ({ target }) => this.say(target.dataset.refusal));
     // After Retry, Python has forgotten what the card shows.
-    const restarted = () => root.dataset.engine === "loading" && follow();
-    new MutationObserver(restarted).observe(root, { attributeFilter: ["data-engine"] });
+    python.events.addEventListener("restart", follow);
     this.#showBuilt(idle, depends).catch(() => {});
   }
 
