@@ -36,6 +36,7 @@ CHANGES = {
     "spaces": lambda rows: [[f" {cell}\xa0 " for cell in row] for row in rows],
     "control characters": lambda rows: [[f"{cell}\u200b\u202e" for cell in row] for row in rows],
     "case": mixed_case,
+    "full stops": lambda rows: [*rows[:50], *([*r[:3], *(f"{c}." for c in r[3:6]), r[6]] for r in rows[50:])],
     "other spelling": lambda rows: respelled(rows, 3, lambda town: town[::-1]),
     "line breaks": lambda rows: respelled(rows, 3, lambda town: town.replace(" ", "\n")),
     "true and false": lambda rows: respelled(rows, 5, lambda answer: answer == "yes"),
@@ -85,6 +86,22 @@ def test_encodings_and_dialects(encoding, dialect, rows, prepared, as_csv):
 @pytest.mark.parametrize("word", ["°C", "≥5 ★★★", "±±± →", "it’s", "東京", "Москва", "😀"])
 def test_symbols_never_make_utf_8_look_like_something_else(word):
     assert read(f"{word},b\n".encode() + f"{word}!,1\n".encode() * 50, "t").columns[0].name == word
+
+
+def test_an_option_that_cannot_apply_is_refused(rows, as_csv, as_xlsx):
+    with pytest.raises(DicpfError, match="has no sheets"):
+        read(as_csv(rows), "t", sheet="Members")
+    with pytest.raises(DicpfError, match="needs no encoding"):
+        read(as_xlsx(Club=rows), "t", encoding="cp1251")
+    with pytest.raises(DicpfError, match="no encoding “cyrilic”"):
+        read(as_csv(rows), "t", encoding="cyrilic")
+    assert read(as_csv(rows, "utf-8-sig"), "t", encoding="utf-8-sig").columns[0].name == "âge"
+
+
+def test_a_name_lost_to_the_wrong_encoding_is_explained():
+    sheet = read(("возраст,b\n" + "30,1\n40,0\n" * 20).encode("cp1251"), "t")
+    with pytest.raises(DicpfError, match="Read as Western Windows text"):
+        sheet.column("возраст")
 
 
 def test_an_encoding_can_be_named(rows, as_csv):

@@ -46,6 +46,11 @@ def folded(text: str) -> str:
     return unicodedata.normalize("NFKC", clean(text)).casefold().replace("’", "'")
 
 
+def value_key(text: str) -> str:
+    """As `folded`, and without a last full stop: “Yes.” is “yes”."""
+    return folded(text).removesuffix(".")
+
+
 def number_text(value: float) -> str:
     return repr(float(value) + 0.0).removesuffix(".0")
 

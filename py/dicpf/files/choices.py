@@ -8,7 +8,7 @@ import numpy as np
 
 from dicpf.arrays import Bools
 from dicpf.errors import DicpfError
-from dicpf.files.cells import cell_text, clean, folded
+from dicpf.files.cells import cell_text, clean, value_key
 from dicpf.files.columns import FEW, TRUTH, Column
 from dicpf.files.dates import read_dates
 from dicpf.files.messages import listed, quoted
@@ -122,7 +122,7 @@ def _cut(column: Column, value: object) -> float:
 
 
 def _level(column: Column, role: str, value: object) -> float:
-    text, labels = folded(cell_text(value)), [folded(label) for label in column.labels]
+    text, labels = value_key(cell_text(value)), [value_key(label) for label in column.labels]
     if text in labels:
         return labels.index(text)
     level = _parse(column, value) if column.ordered else TRUTH.get(text, nan)

@@ -9,7 +9,7 @@ from typing import Literal
 import numpy as np
 
 from dicpf.arrays import Bools, Floats, Ints
-from dicpf.files.cells import BLANKS, clean, folded, number_text
+from dicpf.files.cells import BLANKS, clean, number_text, value_key
 from dicpf.files.dates import date_text, read_dates
 from dicpf.files.numerals import Readings, read_numbers, read_plain
 
@@ -145,11 +145,12 @@ def _ordered(name: str, kind: Kind, readings: Readings, texts: list[str], codes:
 
 
 def _yes_or_no(name: str, texts: list[str], codes: Ints) -> Column | None:
-    words = {text.casefold() for text in texts} - {""}
+    keys = [text.casefold().removesuffix(".") for text in texts]
+    words = set(keys) - {""}
     truth = {"t": 1.0, "f": 0.0} if words == {"t", "f"} else TRUTH
     if not words <= truth.keys():
         return None
-    values = [truth.get(text.casefold(), nan) for text in texts]
+    values = [truth.get(key, nan) for key in keys]
     labels = tuple(texts[values.index(value)] if value in values else str(value) for value in (0, 1))
     return Column(name, "yes/no", np.array(values)[codes], labels)
 
@@ -157,6 +158,6 @@ def _yes_or_no(name: str, texts: list[str], codes: Ints) -> Column | None:
 def _categories(name: str, texts: list[str], codes: Ints) -> Column:
     """Numbered by first appearance, so that neither spelling nor case changes the order of the features."""
     found: dict[str, tuple[int, str]] = {}
-    values = [found.setdefault(folded(text), (len(found), text))[0] if text else nan for text in texts]
+    values = [found.setdefault(value_key(text), (len(found), text))[0] if text else nan for text in texts]
     labels = tuple(text for _, text in found.values())
     return Column(name, "category", np.array(values, dtype=float)[codes], labels)

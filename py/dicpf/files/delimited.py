@@ -1,5 +1,6 @@
 """CSV, TSV and their kin, from bytes to a grid."""
 
+import codecs
 import csv
 import re
 from collections import Counter
@@ -29,7 +30,7 @@ def read_delimited(data: bytes, encoding: str | None) -> Work[tuple[Grid, str, l
     """The cells, the character that separates them, and what the user should know about the reading."""
     # A table is not prose, and judging it as prose misreads valid UTF-8. With a sample of one
     # character, the first encoding that decodes the whole file wins.
-    allowed = [encoding] if encoding else ENCODINGS
+    allowed = [_known(encoding)] if encoding else ENCODINGS
     match = from_bytes(data, steps=1, chunk_size=1, threshold=10, cp_isolation=allowed).best()
     if match is None:
         expected = f"the encoding {quoted(encoding)}" if encoding else "a known encoding"
@@ -42,6 +43,13 @@ def read_delimited(data: bytes, encoding: str | None) -> Work[tuple[Grid, str, l
         notes.append(Note("reading", text))
     grid = yield from gather(_records(lines, delimiter), len(lines))
     return grid, delimiter, notes
+
+
+def _known(encoding: str) -> str:
+    try:
+        return codecs.lookup(encoding).name.removesuffix("-sig")
+    except LookupError:
+        raise DicpfError(f"There is no encoding {quoted(encoding)}. Give one such as cp1251.") from None
 
 
 def _lines(text: str) -> list[str]:

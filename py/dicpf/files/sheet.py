@@ -47,7 +47,11 @@ class Sheet:
         close = get_close_matches(_squeezed(str(name)), names, n=1)
         hint = f" Did you mean {quoted(names[close[0]])}?" if close else ""
         known = quoted_list([column.name for column in self.columns], 30)
-        raise DicpfError(f"There is no column {quoted(clean(str(name)))}.{hint} The columns are {known}.")
+        # The wrong sheet or encoding may be the cause.
+        how = "".join(f" {note.text}" for note in self.notes if note.kind == "reading")
+        raise DicpfError(
+            f"There is no column {quoted(clean(str(name)))}.{hint} The columns are {known}.{how}"
+        )
 
 
 def read(data: bytes, name: str, **options: Any) -> Sheet:
@@ -76,11 +80,15 @@ def reading(
     if data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
         from dicpf.files.workbook import read_workbook
 
+        if encoding is not None:
+            raise DicpfError("The file is a workbook, which needs no encoding. Leave that option out.")
         grid, sheet, sheets = yield from part(read_workbook(data, sheet), 0, 2)
         separator, notes = None, [Note("reading", f"Read the sheet {quoted(sheet)}.")] * (len(sheets) > 1)
     else:
         from dicpf.files.delimited import read_delimited
 
+        if sheet is not None:
+            raise DicpfError("The file is not a workbook, so it has no sheets. Leave that option out.")
         grid, separator, notes = yield from part(read_delimited(data, encoding), 0, 2)
         sheet, sheets = None, ()
     layout = find_table(grid, header_row)
