@@ -50,11 +50,12 @@ def test_an_interruption_while_a_result_is_drawn_clears_all_of_it(reader, in_cpy
 
 def test_a_table_picked_while_python_has_failed_marks_the_old_figures(reader, in_cpython):
     reader.page.route("**/pyodide.asm.wasm", lambda route: route.abort())
-    reader.open(ready=False).page.wait_for_selector("html[data-engine=failed]")
+    reader.open("#learn", ready=False).page.wait_for_selector("html[data-engine=failed]")
     cards = reader.page.locator(":is(#filter, #train, #sweep, #attack) .demo[data-stale]")
     for table, count in ("compas", 4), ("crime", 0), ("compas", 4):
         reader.page.locator("#table").select_option(table)
         expect(cards).to_have_count(count)
+    expect(reader.page.locator("#learn-rebuild")).to_have_attribute("data-stale", "")
     reader.page.unroute("**/pyodide.asm.wasm")
     reader.page.get_by_role("button", name="Retry").click()
     settled(reader)

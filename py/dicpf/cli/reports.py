@@ -93,7 +93,7 @@ def _heading(result: "Result", table: Table) -> list[str]:
     group = words.group if result.data == "own" else words.private
     return [
         f"{EDITIONS.get(result.data, words.title)}: {result.rows:,} rows, {result.features} features",
-        f"Outcome: {words.outcome}",
+        f"Outcome: {words.outcome.removeprefix('the outcome ')}",
         f"Private column: {group} ({table.group.sum():,} rows in the group)",
         f"Blocks passed at rho {_threshold(result.rho)}, after {result.rounds:,} rounds: "
         f"{' + '.join(map(str, counts))} = {sum(counts)} of {result.offices * result.features}",

@@ -48,7 +48,7 @@ class Sheet:
         hint = f" Did you mean {quoted(names[close[0]])}?" if close else ""
         known = quoted_list([column.name for column in self.columns], 30)
         # The wrong sheet or encoding may be the cause.
-        how = "".join(f" {note.text}" for note in self.notes if note.kind == "reading")
+        how = "".join(f" {note.text}" for note in self.notes if note.kind == "reading" and not note.columns)
         raise DicpfError(
             f"There is no column {quoted(clean(str(name)))}.{hint} The columns are {known}.{how}"
         )

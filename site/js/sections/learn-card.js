@@ -21,7 +21,7 @@ export class LiveCard {
       this.#outdated = !this.card.checkVisibility() && !this.#controller;
       if (!this.#outdated) refresh();
     };
-    settings.subscribe((name) => depends.includes(name) && follow());
+    settings.subscribe((name) => [...python.STUDY, ...depends].includes(name) && follow());
     python.events.addEventListener("study", follow);
     const catchUp = () => this.#outdated && follow();
     this.card.closest("details").addEventListener("toggle", catchUp);
