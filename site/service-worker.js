@@ -9,6 +9,8 @@ const ON_THIS_MACHINE = ["localhost", "127.0.0.1", "[::1]"].includes(location.ho
 // A host that has not answered after this many milliseconds is passed over for the saved page.
 const PATIENCE = 3000;
 
+let leaving = false;
+
 const isAsset = (path) => path.startsWith("assets/");
 /** An asset's address names its content. A page's does not, so each release has its own key for it. */
 const key = (path) => FOLDER + path + (isAsset(path) ? "" : `?${encodeURIComponent(FILES[path])}`);
@@ -19,6 +21,7 @@ async function save(path) {
   if (await saved(path)) return;
   const get = (cache) => fetch(FOLDER + path, { cache, integrity: FILES[path] });
   const { body, headers } = await get("force-cache").catch(() => get("reload"));
+  if (leaving) return;
   // A new response, because browsers will not show a page from one that was redirected.
   await (await caches.open(CACHE)).put(key(path), new Response(body, { headers }));
 }
@@ -58,6 +61,7 @@ async function complete({ data: inUse, source: tab }) {
 /** A port on this machine may serve another project next. Then we leave, and take our files with us. */
 async function leaveUnlessOurs(response) {
   if ((await response.text()).includes(RELEASE.mark)) return;
+  leaving = true; // or a file still on its way would make the cache again
   await registration.unregister();
   await caches.delete(CACHE);
 }

@@ -37,6 +37,7 @@ def test_another_folder_cache_and_hash_seed_build_the_same_bytes(built, edition,
         "PYTHONPATH": str(tmp_path / "py"),
         "DICPF_CACHE_DIR": str(tmp_path / "cache"),
         "PYTHONHASHSEED": "4242",
+        "OPENBLAS_NUM_THREADS": "1",
         "TZ": "Pacific/Kiritimati",
         "LC_ALL": "C",
     }

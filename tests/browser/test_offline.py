@@ -200,6 +200,12 @@ def test_on_this_machine_an_edit_shows_at_once_and_another_project_is_left_alone
     page.context.new_cdp_session(page).send("Network.clearBrowserCache")
     page.reload()
     expect(page.locator("h1")).to_have_text("Another project")
-    page.evaluate("async () => { for (let n = 0; n < 20000 && (await caches.keys()).length; n++); }")
+    page.evaluate(
+        """async () => {
+            for (let n = 0; n < 600 && (await caches.keys()).length; n++) {
+                await new Promise((resolve) => setTimeout(resolve, 50));
+            }
+        }"""
+    )
     assert page.evaluate("caches.keys()") == []
     assert page.evaluate("navigator.serviceWorker.getRegistrations()") == []

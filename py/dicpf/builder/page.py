@@ -68,7 +68,9 @@ def idle_charts(study: Study) -> bytes:
     """What each demo's `idle` job would send, for Plotly to draw while Python loads."""
     jobs = [f"{demo}.idle" for demo in demos()]
     charts = {job: message(results.outcome(job, study))["figures"] for job in jobs}
-    return json.dumps(charts, allow_nan=False, separators=(",", ":")).encode()
+    # The last digits depend on the machine's BLAS, and the same inputs must build the same bytes.
+    rounded = json.loads(json.dumps(charts), parse_float=lambda text: round(float(text), 5) + 0.0)
+    return json.dumps(rounded, allow_nan=False, separators=(",", ":")).encode()
 
 
 def _figures(job: str, study: Study) -> dict[str, Figure]:
