@@ -24,12 +24,13 @@ def test_both_cards_give_cpythons_results(reader, in_cpython, edition):
     page = reader.open("#leak").page
     card = reader.press("Read the pattern")
     expected = in_cpython("leak.run", stand_ins(edition))
-    assert_shows(reader, expected, "leak-order", "leak-scores")
+    assert_shows(reader, expected, "leak-order", "leak-rivals")
+    expect(page.locator("#leak-scores")).to_be_hidden()
     expect(page.locator("#leak-truth")).to_be_hidden()
     page.get_by_role("checkbox", name="Reveal the true group").check()
     expect(page.locator("#leak-order")).to_be_hidden()
     expect(page.locator("#leak-truth .barlayer .point").last).to_be_visible()
-    assert_shows(reader, expected, "leak-truth")
+    assert_shows(reader, expected, "leak-truth", "leak-scores")
 
     hidden = page.get_by_role("combobox", name="Column to hide")
     hidden.select_option(label="Highest in “Hispanic share of residents”")

@@ -43,7 +43,7 @@ def figures(table: Table, known: Yardsticks, attacked: Attacked | None) -> dict[
 
 def _bars(table: Table, known: Yardsticks, attacked: Attacked | None) -> Figure:
     scores = attacked.accuracies if attacked else []
-    runs = [Bar(score, "model", percent(score)) for score in scores]
+    runs = [Bar(score, "model", percent(score), inside=True) for score in scores]
     absent = "nothing to attack" if attacked else "not run yet"
     runs += [Bar(0, "model", "" if i else absent) for i in range(len(runs), ATTACK_RUNS)]
     others = [

@@ -12,6 +12,7 @@ class Bar:
     colour: str
     text: str = ""
     opacity: float = 1
+    inside: bool = False  # keeps the text on the bar, clear of any line beyond it
 
 
 def bar_chart(groups: Sequence[tuple[str, Sequence[Bar]]], title: str, extra: Sequence[Mark] = ()) -> Chart:
@@ -35,7 +36,9 @@ def bar_chart(groups: Sequence[tuple[str, Sequence[Bar]]], title: str, extra: Se
 
 def _value(bar: Bar, y: float) -> Label:
     """After the bar where a phone has room for it, and otherwise inside."""
-    if bar.share + len(bar.text) * 0.024 < 1.03 or bar.share < 0.5:
+    width = len(bar.text) * 0.024
+    has_room = bar.share + width < 1.03 or bar.share < 0.5
+    if has_room and not (bar.inside and bar.share > width):
         return Label(bar.share, y, bar.text, "muted", gap=6, size=12)
     pale = bar.opacity < 1 or bar.colour == "held"
     return Label(bar.share, y, bar.text, "ink" if pale else "card", "middle left", gap=6, size=12)

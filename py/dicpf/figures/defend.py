@@ -22,6 +22,8 @@ COSTS: tuple[tuple[str, str, str, Symbol], ...] = (
 MARGINS = (4, 20, 26, 12)
 # An AUC below this ranks the group clearly last.
 UPSIDE_DOWN = 0.4
+# An AUC this near to one half is called a coin's, and a gap that grows by this much has widened.
+COIN_LIKE, WIDER = 0.1, 0.05
 
 
 def median(values: Floats) -> float:
@@ -88,12 +90,23 @@ def _attack_finding(results: Sequence[Defended]) -> str:
     read = [(level, result) for level, result in zip(LEVELS, results, strict=True) if _known(result.aucs)]
     if not read:
         return "There is no pattern to read at this strictness, with noise or without."
-    steps = ", ".join(f"{auc_words(median(result.aucs))} with {level.lower()}" for level, result in read)
-    sentence = f"{say('The typical ranking score', 'The median AUC')} is {steps}."
+    medians = {level.lower(): median(result.aucs) for level, result in read}
+    ends = dict.fromkeys([next(iter(medians)), next(reversed(medians))])
+    steps = " and ".join(f"{auc_words(medians[level])} with {level}" for level in ends)
+    sentence = f"{_stopped_by(medians)} {say('Its typical score', 'Its median AUC')} is {steps}."
     if turned := sum(int((result.aucs < UPSIDE_DOWN).sum()) for result in results):
         draws = "one draw" if turned == 1 else f"{spelled(turned)} draws"
-        sentence += f" In {draws} the order is clearly upside down, which is not the same as hidden."
+        sentence += f" In {draws} its order is upside down, not hidden."
     return sentence
+
+
+def _stopped_by(medians: dict[str, float]) -> str:
+    level = next((level for level, auc in medians.items() if abs(auc - 0.5) < COIN_LIKE), None)
+    if level is None:
+        return "No amount tried brings the attack near a coin."
+    if level == LEVELS[0].lower():
+        return "The attack is near a coin even without noise."
+    return f"It takes {level} to bring the attack near a coin."
 
 
 def _costs(names: Sequence[str], results: Sequence[Defended], lazy: float) -> Figure:
@@ -146,8 +159,9 @@ def _cost_finding(results: Sequence[Defended], lazy: float) -> str:
     if len(trained) < 2:
         return f"Too little is sent to compare the models. {baseline}" if results else baseline
     (first, before), (last, after) = trained[0], trained[-1]
-    gap, error, flagged = (_change(getattr(before, field), getattr(after, field)) for field, *_ in COSTS)
+    gap, error = _change(before.gaps, after.gaps), _change(before.errors, after.errors)
+    widens = median(after.gaps) - median(before.gaps) > WIDER
     return (
-        f"From {first.lower()} to {last.lower()}, the gap {gap}, the error {error}, "
-        f"and the share flagged {flagged}. {baseline}"
+        f"{'The noise widens the gap. ' if widens else ''}From {first.lower()} to {last.lower()}, "
+        f"the gap {gap} and the error {error}. Flagging no one has an error of {percent(lazy)}."
     )

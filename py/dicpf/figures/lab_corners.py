@@ -49,7 +49,7 @@ def figure(found: Mapping[str, Record]) -> Figure:
     missing = [prompt for name, prompt in PROMPTS.items() if name not in found]
     if missing:
         return Figure(None, missing[0], rows)
-    catch = " With both, no one is flagged." if found["both"].flagged == 0 else ""
+    catch = " The catch: no one is flagged." if found["both"].flagged == 0 else ""
     return Figure(None, finding({name: one.spot for name, one in found.items()}) + catch, rows)
 
 
@@ -76,11 +76,8 @@ def finding(spots: Mapping[str, Spot]) -> str:
         "nothing": "Here the gap stays open, even with both.",
     }[closer(spots)]
     error = {
-        "worse": f"The error rises from {percent(neither.error)} to {percent(both.error)}.",
-        "better": f"The error falls from {percent(neither.error)} to {percent(both.error)}.",
-        "same": f"The error stays near {percent(both.error)}.",
+        "worse": f"With both on, the error rises from {percent(neither.error)} to {percent(both.error)}",
+        "better": f"With both on, the error falls from {percent(neither.error)} to {percent(both.error)}",
+        "same": f"With both on, the error stays near {percent(both.error)}",
     }[verdict(both.error, neither.error)]
-    return (
-        f"{lead} From {percent(neither.gap)}, it goes to {percent(spots['filter'].gap)} with {FILTER}, "
-        f"{percent(spots['penalty'].gap)} with {PENALTY}, and {percent(both.gap)} with both. {error}"
-    )
+    return f"{lead} {error}."

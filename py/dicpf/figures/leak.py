@@ -1,17 +1,21 @@
 """The pattern attack's scores beside the paper's attack, and beside guesses that never see a block."""
 
-from dicpf.audits import Audit, Ranked
+from collections.abc import Sequence
+
+from dicpf.audits import Audit
 from dicpf.figures import leak_order
 from dicpf.figures.bars import Bar, bar_chart
 from dicpf.figures.chart import Figure
-from dicpf.figures.leak_order import ATTACKERS, auc_words, is_upside_down
-from dicpf.figures.words import percent, say
+from dicpf.figures.leak_order import ATTACKERS, auc_words, is_luck, is_upside_down
+from dicpf.figures.words import decimal, percent, say
 from dicpf.guesses import KNOWN_ROWS
 from dicpf.ranking import Verdict
 from dicpf.table import Table
 
 AUC = say("Ranking score", "AUC")
 ATTACKS = ("knowing_rows", "from_released", "genetic")
+# An AUC this far from one half gives the column away.
+TELLING = 0.3
 
 
 def verdicts(audit: Audit) -> dict[str, Verdict | None]:
@@ -30,7 +34,10 @@ def verdicts(audit: Audit) -> dict[str, Verdict | None]:
 
 def figures(table: Table, blocks: int, audit: Audit | None) -> dict[str, Figure]:
     """`table.group` is the column that was hidden, and `blocks` the number tested."""
-    return leak_order.figures(table, blocks, audit) | {"leak-scores": _scores(table, audit)}
+    return leak_order.figures(table, blocks, audit) | {
+        "leak-rivals": _scores(table, audit, _to_beat(table, audit), veiled=ATTACKS[:2]),
+        "leak-scores": _scores(table, audit, _finding(table, audit)),
+    }
 
 
 def _names(audit: Audit | None) -> dict[str, str]:
@@ -38,21 +45,26 @@ def _names(audit: Audit | None) -> dict[str, str]:
     return {
         "knowing_rows": ATTACKERS[0],
         "from_released": ATTACKERS[1],
-        "genetic": "The paper’s genetic attack",
+        "genetic": say("The paper’s attack", "The paper’s genetic attack"),
         "lazy": "The lazy guess",
         "one_feature": "A guess from one public column",
         "known_rows": f"A model told {known} answers",
-        "linear_fit": "A linear fit told every answer",
+        "linear_fit": f"A {say('model', 'linear fit')} told every answer",
     }
 
 
-def _scores(table: Table, audit: Audit | None) -> Figure:
+def _scores(table: Table, audit: Audit | None, finding: str, veiled: Sequence[str] = ()) -> Figure:
+    """The `veiled` guesses keep their places, but not their scores."""
     scored = verdicts(audit) if audit else {}
     groups: list[tuple[str, list[Bar]]] = []
     rows = [["Guess", "Accuracy", "Balanced accuracy", AUC]]
     for key, name in _names(audit).items():
         colour = "model" if key in ATTACKS else "held"
-        if verdict := scored.get(key):
+        verdict = scored.get(key)
+        if verdict and key in veiled:
+            bars = [Bar(0, colour, "reveal the group to see"), Bar(0, colour)]
+            rows.append([name, "not revealed", "", ""])
+        elif verdict:
             plain, balanced = verdict.accuracy, verdict.balanced_accuracy
             bars = [
                 Bar(plain, colour, percent(plain)),
@@ -64,24 +76,33 @@ def _scores(table: Table, audit: Audit | None) -> Figure:
             bars = [Bar(0, colour, absent), Bar(0, colour)]
         groups.append((name, bars))
     chart = bar_chart(groups, f"Share of the {table.wording.rows} guessed right")
-    return Figure(chart, _finding(table, audit), rows)
+    return Figure(chart, finding, rows)
 
 
-def _auc(table: Table, ranked: Ranked) -> str:
-    turned = is_upside_down(ranked, group=table.group)
-    return auc_words(ranked.verdict.auc) + (" (upside down)" if turned else "")
+def _to_beat(table: Table, audit: Audit | None) -> str:
+    if audit is None:
+        return "Each way of guessing gets two bars. The balanced one counts both groups equally."
+    others = audit.yardsticks
+    return (
+        f"The lazy guess gets {percent(others.lazy.accuracy)} right, and the best single column, "
+        f"“{table.columns[others.rule.column]}”, {percent(others.one_feature.accuracy)}."
+    )
 
 
 def _finding(table: Table, audit: Audit | None) -> str:
-    if audit is None:
-        return "Any guess that ignores the rows has a balanced accuracy of one half."
-    others = audit.yardsticks
-    fit = auc_words(others.linear_fit.auc)
-    column = f"The one column is “{table.columns[others.rule.column]}”."
-    if not audit.knowing_rows or not audit.from_released:
-        return f"A linear fit told every answer has {say('a ranking score', 'an AUC')} of {fit}. {column}"
-    first, second = (_auc(table, ranked) for ranked in (audit.knowing_rows, audit.from_released))
-    return (
-        f"{say('The ranking score', 'The AUC')} is {first} for the first attacker and {second} for the "
-        f"second. A linear fit told every answer reaches {fit}. {column}"
+    if not audit or not audit.knowing_rows or not audit.from_released:
+        return _to_beat(table, audit)
+    both = audit.knowing_rows, audit.from_released
+    aucs = [ranked.verdict.auc for ranked in both]
+    if all(is_luck(auc, group=table.group) for auc in aucs):
+        lead = "Neither attacker clearly beats luck."
+    else:
+        amount = "much" if max(abs(auc - 0.5) for auc in aucs) > TELLING else "a little"
+        lead = f"The pattern gives {amount} of the hidden column away."
+    first, second = (
+        percent(ranked.verdict.balanced_accuracy)
+        + (" (upside down)" if is_upside_down(ranked, group=table.group) else "")
+        for ranked in both
     )
+    ranking = say("", " Their AUCs are {} and {}.".format(*(decimal(auc, 3) for auc in aucs)))
+    return f"{lead} Balanced, the attackers get {first} and {second} right, where luck gets half.{ranking}"

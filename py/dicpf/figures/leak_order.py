@@ -122,7 +122,7 @@ def _what_was_found(table: Table, audit: Audit) -> str:
     rankings = {"the first attacker": audit.knowing_rows, "the second": audit.from_released}
     chance = round(members * float(group.mean()))
     sentences = [
-        f"A random pick of {members:,} {table.wording.rows} would find about {chance:,} of the group."
+        f"Each attacker gets {members:,} picks to find the group’s {members:,} {table.wording.rows}."
     ]
     upside_down = False
     for name, ranked in rankings.items():
@@ -134,6 +134,7 @@ def _what_was_found(table: Table, audit: Audit) -> str:
         remark = ": its order may be luck" if lucky else ": its order is upside down" if turned else ""
         sentences.append(f"{name.capitalize()} finds {found(ranked, group=group):,}{remark}.")
         upside_down |= turned
+    sentences.append(f"Picking at random would find about {chance:,}.")
     if upside_down:
         larger = "; it bets on a small group, and this is the larger one" if group.mean() > 0.5 else ""
         sentences.append(f"An attacker has to guess which end is which{larger}.")

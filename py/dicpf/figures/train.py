@@ -117,26 +117,21 @@ def _rates(table: Table, scores: Scores, *, trained: bool) -> Figure:
     groups, rows = [], [["Group", "Tested", "With the outcome", "Flagged"]]
     for i, colour in (1, "group"), (0, "others"):
         truth, flags = labelled[i] / max(sizes[i], 1), flagged[i] / max(sizes[i], 1)
-        counted = f"flagged {percent(flags)}: {flagged[i]:,} of {sizes[i]:,}"
+        counted = f"{flagged[i]:,} flagged: {percent(flags)}"
         bars = [
-            Bar(truth, colour, f"outcome {percent(truth)}: {labelled[i]:,} of {sizes[i]:,}", opacity=0.35),
+            Bar(truth, colour, f"{labelled[i]:,} have it: {percent(truth)}", opacity=0.35),
             Bar(flags, colour, counted if trained else "flagged: not trained yet"),
         ]
-        groups.append((names[i], bars))
+        groups.append((f"{names[i]} ({sizes[i]:,} tested)", bars))
         rows.append([names[i], str(sizes[i]), str(labelled[i]), str(flagged[i]) if trained else ""])
     others, group = ((flagged if trained else labelled)[i] / max(sizes[i], 1) for i in (0, 1))
-    rates = f"{percent(group)} of the first group and {percent(others)} of the second"
+    rates = f"{percent(group)} of the group (“{names[1]}”) and {percent(others)} of the others"
     if trained:
-        finding = (
-            f"Over all the tests, the models flag {rates}: a difference of {percent(abs(group - others))}."
-        )
+        finding = f"The models flag {rates}: a difference of {percent(abs(group - others))}."
     else:
-        finding = (
-            f"In the records, {rates} have the outcome. A model that copied them would have a large gap."
-        )
-        if abs(group - others) < 0.1:
-            finding = f"In the records, {rates} have the outcome."
-    return Figure(bar_chart(groups, f"Share of the {table.wording.rows} tested"), finding, rows)
+        copied = " Copying the records would leave a large gap." if abs(group - others) >= 0.1 else ""
+        finding = f"The outcome occurs in {rates}.{copied}"
+    return Figure(bar_chart(groups, "Share of those tested, all tests together"), finding, rows)
 
 
 def _beside_paper(means: tuple[Summary, Summary] | None, lazy: Summary, paper: Printed | None) -> Figure:
