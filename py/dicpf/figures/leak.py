@@ -105,4 +105,4 @@ def _finding(table: Table, audit: Audit | None) -> str:
         for ranked in both
     )
     ranking = say("", " Their AUCs are {} and {}.".format(*(decimal(auc, 3) for auc in aucs)))
-    return f"{lead} Balanced, the attackers get {first} and {second} right, where luck gets half.{ranking}"
+    return f"{lead} The attackers’ balanced scores are {first} and {second}, where luck gets half.{ranking}"

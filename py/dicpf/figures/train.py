@@ -117,9 +117,9 @@ def _rates(table: Table, scores: Scores, *, trained: bool) -> Figure:
     groups, rows = [], [["Group", "Tested", "With the outcome", "Flagged"]]
     for i, colour in (1, "group"), (0, "others"):
         truth, flags = labelled[i] / max(sizes[i], 1), flagged[i] / max(sizes[i], 1)
-        counted = f"{flagged[i]:,} flagged: {percent(flags)}"
+        counted = f"flagged {percent(flags)} ({flagged[i]:,})"
         bars = [
-            Bar(truth, colour, f"{labelled[i]:,} have it: {percent(truth)}", opacity=0.35),
+            Bar(truth, colour, f"outcome {percent(truth)} ({labelled[i]:,})", opacity=0.35),
             Bar(flags, colour, counted if trained else "flagged: not trained yet"),
         ]
         groups.append((f"{names[i]} ({sizes[i]:,} tested)", bars))
@@ -129,8 +129,8 @@ def _rates(table: Table, scores: Scores, *, trained: bool) -> Figure:
     if trained:
         finding = f"The models flag {rates}: a difference of {percent(abs(group - others))}."
     else:
-        copied = " Copying the records would leave a large gap." if abs(group - others) >= 0.1 else ""
-        finding = f"The outcome occurs in {rates}.{copied}"
+        remark = ": a large gap already" if abs(group - others) >= 0.1 else ""
+        finding = f"The outcome occurs in {rates}{remark}."
     return Figure(bar_chart(groups, "Share of those tested, all tests together"), finding, rows)
 
 
