@@ -84,7 +84,7 @@ def _to_beat(table: Table, audit: Audit | None) -> str:
         return "Each way of guessing gets two bars. The balanced one counts both groups equally."
     others = audit.yardsticks
     return (
-        f"The lazy guess gets {percent(others.lazy.accuracy)} right, and the best single column, "
+        f"The lazy guess gets {percent(others.lazy.accuracy)} right, and a guess from one column, "
         f"“{table.columns[others.rule.column]}”, {percent(others.one_feature.accuracy)}."
     )
 

@@ -31,16 +31,17 @@ def figure(study: Study, lazy: float, scores: dict[float, Scores], *, finished: 
     done = {SWEEP.index(strictness): result for strictness, result in sorted(scores.items())}
     errors = {i: float(result.errors.mean()) for i, result in done.items()}
     gaps = {i: gap for i, result in done.items() if not math.isnan(gap := summarise(result.gaps).mean)}
-    curves = percent_axis([*gaps.values(), *errors.values(), lazy * 2], "Gap and error")
+    curves = percent_axis([*gaps.values(), *errors.values(), min(2 * lazy, lazy + 0.15)], "Gap and error")
     y = Axis(-STRIP * curves.high, curves.high, curves.ticks, curves.title)
     x = _settings_axis(study)
     last = len(SWEEP) - 1
     error_on_top = errors.get(last, 1) >= gaps.get(last, 0)
+    crowded = any(errors.get(i, 0) > lazy + 0.01 for i in range(len(SWEEP) // 3))
     marks = [
         *_strip(counts, y),
         *_papers_setting(study, y),
         level_line(x, lazy, "")[0],
-        Label(x.low, lazy, "Flag no one", side="top right", gap=6),
+        Label(x.low, lazy, "Flag no one", side="bottom right" if crowded else "top right", gap=6),
         *_curve(errors, "Error", "error", "circle", above=error_on_top),
         *_curve(gaps, "Gap", "gap", "diamond", above=not error_on_top),
     ]
