@@ -133,7 +133,7 @@ def test_a_kept_lesson_link_shows_its_sections_and_the_rest_stay_in_reach(reader
     page = reader.open(LESSON_1).page
     assert shown(reader) == ["filter", "attack", "class", "credits"]
     expect(page.locator(".exercise:visible .number")).to_have_text(["1", "3"])
-    page.get_by_role("link", name="A sharper one").click()
+    page.get_by_role("link", name="A sharper attack").click()
     expect(page.locator("#leak h2")).to_be_in_viewport()
     reader.pick_table("COMPAS")
     button(page, "Show the whole page").click()

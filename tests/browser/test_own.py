@@ -186,7 +186,8 @@ def test_a_files_words_stay_text_and_stay_in_memory(new_reader):
     assert page.locator("#own-preview thead th").all_text_contents()[1:] == rows[0]
     for figure in "own-rates", "train-rates":
         labels = page.locator(f"#{figure} .textpoint").all_text_contents()
-        assert {"<i>p</i>: <a href=z>$z$</a>", "<i>p</i>: &lt;<br>"} <= set(labels)
+        groups = {label.rpartition(" (")[0] for label in labels}
+        assert {"<i>p</i>: <a href=z>$z$</a>", "<i>p</i>: &lt;<br>"} <= groups
     expect(page.locator("#filter")).to_contain_text(f"“=2+2 {SECRET}: yes”")
     expect(
         page.locator("a[href=z], a[href='#zebrafinch'], .plot a, b:text-is('x'), i:text-is('p')")
