@@ -79,7 +79,7 @@ def _papers_setting(study: Study, y: Axis) -> list[Mark]:
     text = say("The paper’s setting", "The paper’s ρ")
     return [
         Line([x, x], [0, y.high], "paper", width=1.25),
-        Label(x, y.high, text, "paper", "bottom left", 4, 12),
+        Label(x, y.high, text, "paper", "bottom right" if study.table.is_crime else "bottom left", 4, 12),
     ]
 
 

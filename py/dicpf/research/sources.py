@@ -4,6 +4,7 @@ import logging
 import os
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -21,6 +22,8 @@ if TYPE_CHECKING:
 
 USUAL_OFFICES = 3
 READING = ("sheet", "header_row", "decimal", "dates", "encoding")
+
+PIECE = 2**18  # bytes
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,14 +97,15 @@ def from_arrays(features: Any, labels: Any, *, group: Any, rounds: int | None = 
 
 
 def _contents(path: Path) -> bytes:
-    """Never more than the limit, whatever the file says of its size: it may be a pipe."""
+    """Never much more than the limit, whatever the file says of its size: it may be a pipe."""
     from dicpf.files.limits import MAX_BYTES
 
     if path.is_dir():
         raise DicpfError(f"{path} is a folder. Name a CSV, TSV or xlsx file.")
     try:
         with path.open("rb") as file:
-            return file.read(MAX_BYTES + 1)
+            # In pieces, because one `read` sets aside all the room that it is asked for.
+            return b"".join(islice(iter(lambda: file.read(PIECE), b""), MAX_BYTES // PIECE + 1))
     except OSError as error:
         raise DicpfError(f"{path} cannot be read: {error.strerror}.") from error
 

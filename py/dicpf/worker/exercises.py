@@ -207,8 +207,8 @@ CREDIT = Exercise(
     job="leak.run",
     needs=OPENING | {"table": "credit", "leak-hidden": "private"},
     finished=lambda run: run["knowing_rows"] is not None,
-    task="This switches the data to Credit. Press “Read the pattern”, and open “Show the numbers” under the "
-    "scores.",
+    task="This switches the data to Credit. Press “Read the pattern”, tick “Reveal the true group”, and "
+    "open “Show the numbers” under the scores.",
     questions=(
         Question(
             "attack", "What is the first attacker’s AUC?", lambda run: run["knowing_rows"]["auc"], FRACTION
