@@ -9,6 +9,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 FOLDER = ROOT / ".venv"
 PYTHON = FOLDER / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+VARIABLES = os.environ | {"PYTHONPATH": str(ROOT / "py")}
 
 
 def prepare(*, tests: bool = False) -> None:
@@ -35,9 +36,8 @@ def prepare(*, tests: bool = False) -> None:
 
 def run(*arguments: str, cwd: Path | None = None) -> int:
     """Run the environment's Python with the checkout's package on its path, and return its exit code."""
-    variables = os.environ | {"PYTHONPATH": str(ROOT / "py")}
     try:
-        return subprocess.call([PYTHON, *arguments], env=variables, cwd=cwd)
+        return subprocess.call([PYTHON, *arguments], env=VARIABLES, cwd=cwd)
     except KeyboardInterrupt:
         return 130
 
@@ -46,4 +46,4 @@ def hand_over(*arguments: str) -> None:
     """Like `run`, but in place of this process where the system allows, so that stopping one stops both."""
     if os.name == "nt":
         sys.exit(run(*arguments))
-    os.execve(PYTHON, [str(PYTHON), *arguments], os.environ | {"PYTHONPATH": str(ROOT / "py")})
+    os.execve(PYTHON, [str(PYTHON), *arguments], VARIABLES)

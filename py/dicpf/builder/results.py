@@ -31,13 +31,13 @@ def file_for(job: str, study: Study) -> bytes | None:
     return None
 
 
-def outcome(job: str, study: Study, payload: bytes | None = None) -> Update:
+def outcome(job: str, study: Study) -> Update:
     """The update that a job ends with, at the default settings."""
 
     def run() -> Update:
         session, name = Session(), family(study.table)
         session.add(name, study.table, study.dictionaries)
-        request = Request(session, {"table": name}, payload or file_for(job, study))
+        request = Request(session, {"table": name}, file_for(job, study))
         (last,) = deque(find(job)(request), maxlen=1)
         return last
 
