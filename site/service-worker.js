@@ -16,14 +16,16 @@ const isAsset = (path) => path.startsWith("assets/");
 const key = (path) => FOLDER + path + (isAsset(path) ? "" : `?${encodeURIComponent(FILES[path])}`);
 const saved = (path) => caches.match(key(path), { cacheName: CACHE }).catch(() => {});
 
+/** Opening the cache creates it, so work that is still under way must not once we have begun to leave. */
+const opened = () => (leaving ? Promise.reject(new Error("The site has gone.")) : caches.open(CACHE));
+
 /** The browser's own cache is tried first. `integrity` refuses an error page, or another release's file. */
 async function save(path) {
   if (await saved(path)) return;
   const get = (cache) => fetch(FOLDER + path, { cache, integrity: FILES[path] });
   const { body, headers } = await get("force-cache").catch(() => get("reload"));
-  if (leaving) return;
   // A new response, because browsers will not show a page from one that was redirected.
-  await (await caches.open(CACHE)).put(key(path), new Response(body, { headers }));
+  await (await opened()).put(key(path), new Response(body, { headers }));
 }
 
 /** One file at a time, which leaves the connection to the reader. Says whether all are now saved. */
@@ -44,7 +46,7 @@ async function tidy(inUse) {
   const tabs = await clients.matchAll({ includeUncontrolled: true });
   if (tabs.filter(({ url }) => url.startsWith(FOLDER)).length > 1) return;
   const wanted = [...Object.keys(FILES), ...inUse].map(key);
-  const cache = await caches.open(CACHE);
+  const cache = await opened();
   for (const { url } of await cache.keys()) {
     // A newer release saves its files into the same cache.
     if (registration.installing || registration.waiting) return;
@@ -61,7 +63,7 @@ async function complete({ data: inUse, source: tab }) {
 /** A port on this machine may serve another project next. Then we leave, and take our files with us. */
 async function leaveUnlessOurs(response) {
   if ((await response.text()).includes(RELEASE.mark)) return;
-  leaving = true; // or a file still on its way would make the cache again
+  leaving = true;
   await registration.unregister();
   await caches.delete(CACHE);
 }
