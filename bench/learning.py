@@ -7,7 +7,7 @@ from threadpoolctl import threadpool_limits
 
 from bench import authors_recipe, report
 from bench.stage import Stage
-from dicpf import dictionary
+from dicpf.office import dictionary
 
 ROUNDS = 1000
 

@@ -10,7 +10,7 @@ from bench import buttons, learning, loading, report, sections, sizes
 from bench.stage import staged
 from dicpf.datasets import dictionaries, tables
 from dicpf.errors import DicpfError
-from dicpf.study import Study
+from dicpf.evaluation.study import Study
 
 PARTS = {
     "buttons": buttons.run,

@@ -14,7 +14,7 @@ from playwright.sync_api import Browser, Page, sync_playwright
 from bench.startup import SETTLE
 from dicpf.builder.serve import make_server
 from dicpf.builder.site import build
-from dicpf.study import Study
+from dicpf.evaluation.study import Study
 from scripts import browsers
 
 HERE = Path(__file__).parent

@@ -11,13 +11,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from dicpf import defences, guesses, pattern
 from dicpf.arrays import Bools, Floats
+from dicpf.attacks import guesses, pattern
 from dicpf.datasets import dictionaries, tables
-from dicpf.ranking import auc
-from dicpf.study import Study
+from dicpf.evaluation.ranking import auc
+from dicpf.evaluation.study import Study
+from dicpf.numerics.whitening import Whitening, whiten
+from dicpf.office import defences
 from dicpf.table import Table
-from dicpf.whitening import Whitening, whiten
 
 MARGIN = 0.003
 CHOICES: dict[str, tuple[float, ...]] = {

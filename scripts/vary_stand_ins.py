@@ -8,12 +8,12 @@ import json
 
 import numpy as np
 
-from dicpf.audits import attack_from_released
 from dicpf.datasets import dictionaries, tables
+from dicpf.evaluation.audits import attack_from_released
+from dicpf.evaluation.study import Study
+from dicpf.numerics.whitening import whiten
 from dicpf.paths import DATA
-from dicpf.study import Study
 from dicpf.table import Table
-from dicpf.whitening import whiten
 
 CHOICES = 5
 RECORD = DATA / "stand_in_aucs.json"

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from dicpf.dictionary import learn_offices
-from dicpf.study import Study
+from dicpf.evaluation.study import Study
+from dicpf.office.dictionary import learn_offices
 from dicpf.table import Wording, share_out
 
 

@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 from dicpf.builder import classroom
 from dicpf.datasets import dictionaries, tables
 from dicpf.errors import DicpfError
+from dicpf.evaluation.study import Study
 from dicpf.figures.words import in_plain
-from dicpf.study import Study
 from dicpf.worker.exercises import EXERCISES
 from dicpf.worker.jobs import find
 from dicpf.worker.protocol import Request

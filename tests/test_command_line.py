@@ -181,7 +181,7 @@ def test_a_closed_pipe_and_ctrl_c_end_quietly():
         ("import dicpf", ("numpy", "dicpf.research")),
         (
             "from dicpf.cli import main; main(['run', '--data', 'compas'])",
-            ("jinja2", "dicpf.files", "dicpf.audits"),
+            ("jinja2", "dicpf.files", "dicpf.evaluation.audits"),
         ),
     ],
 )

@@ -11,11 +11,11 @@ from hypothesis import strategies as st
 
 from dicpf.datasets import printed
 from dicpf.errors import NoBlockError
-from dicpf.experiments import Attacked
+from dicpf.evaluation.experiments import Attacked
+from dicpf.evaluation.measures import score
 from dicpf.figures import attack, methods, train, words
 from dicpf.figures.filter import stop_name
 from dicpf.figures.paper import PRINTED
-from dicpf.measures import score
 from dicpf.table import Wording
 from dicpf.worker.jobs import find, message
 from dicpf.worker.protocol import Request

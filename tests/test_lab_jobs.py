@@ -11,12 +11,12 @@ from hypothesis import strategies as st
 
 from dicpf.datasets import dictionaries
 from dicpf.errors import DicpfError
+from dicpf.evaluation.study import Study
 from dicpf.figures import lab_corners
 from dicpf.figures.chart import Area, Dots, Label
 from dicpf.figures.lab import beats
 from dicpf.figures.lab_results import ACCESS, Spot
 from dicpf.figures.words import in_plain
-from dicpf.study import Study
 from dicpf.worker import lab
 from dicpf.worker.jobs import find, message
 from dicpf.worker.protocol import Request

@@ -8,17 +8,19 @@ import numpy as np
 import pytest
 from sklearn.metrics import accuracy_score, balanced_accuracy_score, roc_auc_score
 
-from dicpf import audits, dictionary, guesses
+from dicpf.attacks import guesses
 from dicpf.builder.results import file_for
 from dicpf.datasets import dictionaries, tables
 from dicpf.errors import DicpfError
+from dicpf.evaluation import audits
+from dicpf.evaluation.study import Study
 from dicpf.figures.facts import facts
 from dicpf.figures.words import in_plain
-from dicpf.learner import Recipe
-from dicpf.study import Study
+from dicpf.modeler.learner import Recipe
+from dicpf.numerics.whitening import whiten
+from dicpf.office import dictionary
+from dicpf.progress import finish
 from dicpf.table import Wording, share_out
-from dicpf.whitening import whiten
-from dicpf.work import finish
 from dicpf.worker.jobs import find, message
 from dicpf.worker.protocol import Request
 from dicpf.worker.session import BUILT_IN, Session

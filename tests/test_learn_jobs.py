@@ -10,11 +10,11 @@ import pytest
 from sklearn.linear_model import orthogonal_mp
 
 from dicpf.datasets import dictionaries, tables
-from dicpf.dictionary import learn_offices
 from dicpf.errors import DicpfError
 from dicpf.figures.chart import Axis
 from dicpf.figures.learn import History, figures
 from dicpf.figures.words import in_plain
+from dicpf.office.dictionary import learn_offices
 from dicpf.table import Wording, share_out
 from dicpf.worker.jobs import find, message
 from dicpf.worker.protocol import Request

@@ -14,14 +14,14 @@ from sklearn.linear_model import Ridge
 
 import dicpf
 from dicpf.datasets import dictionaries, tables
-from dicpf.dictionary import OWN_ROUNDS, learn_offices
 from dicpf.files import Choices, prepare, read
-from dicpf.packing import pack_arrays
+from dicpf.office.dictionary import OWN_ROUNDS, learn_offices
 from dicpf.paths import DATA
 from dicpf.research import findings
 from dicpf.research.findings.privacy import GUESSERS
 from dicpf.research.record import fingerprint
 from dicpf.worker.jobs import find
+from dicpf.worker.payloads import pack_arrays
 from dicpf.worker.protocol import Request
 from dicpf.worker.session import Session
 

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from dicpf.datasets import dictionaries, tables
-from dicpf.dictionary import OWN_ROUNDS, learn_offices
 from dicpf.errors import DicpfError
+from dicpf.office.dictionary import OWN_ROUNDS, learn_offices
 
 FEATURES = np.random.default_rng(0).random((40, 6))
 ROWS = np.arange(40).reshape(2, 20)

@@ -9,8 +9,8 @@ from playwright.sync_api import expect
 
 from dicpf.builder import classroom
 from dicpf.datasets import dictionaries, tables
+from dicpf.evaluation.study import Study
 from dicpf.figures.words import in_plain
-from dicpf.study import Study
 from dicpf.worker.exercises import EXERCISES
 from reader import BUTTONS, PATIENCE, Reader
 

@@ -4,8 +4,8 @@ from playwright.sync_api import expect
 
 from dicpf.builder.results import file_for
 from dicpf.datasets import dictionaries, tables
+from dicpf.evaluation.study import Study
 from dicpf.figures.words import in_plain
-from dicpf.study import Study
 
 
 def assert_shows(reader, update, *names):

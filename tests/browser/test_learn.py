@@ -6,9 +6,9 @@ import re
 import numpy as np
 from playwright.sync_api import expect
 
-from dicpf.dictionary import learn_offices
 from dicpf.figures.words import in_plain
 from dicpf.files import Choices, prepare, read
+from dicpf.office.dictionary import learn_offices
 from dicpf.paths import DATA
 from own_file import OwnFile
 from reader import BUTTONS, PATIENCE

@@ -11,12 +11,12 @@ from playwright.sync_api import expect
 from bench.made_up_files import as_csv, as_xlsx, made_up_rows
 from dicpf.builder import vendor
 from dicpf.datasets import dictionaries
-from dicpf.dictionary import OWN_ROUNDS
-from dicpf.experiments import train
+from dicpf.evaluation.experiments import train
 from dicpf.figures.words import in_plain
 from dicpf.files import Choices, limits, prepare, read
+from dicpf.office.dictionary import OWN_ROUNDS
 from dicpf.paths import DATA
-from dicpf.work import finish
+from dicpf.progress import finish
 from dicpf.worker.jobs import find
 from dicpf.worker.protocol import Request
 from dicpf.worker.session import Session

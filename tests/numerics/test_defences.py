@@ -3,13 +3,13 @@ import math
 import numpy as np
 import pytest
 
-from dicpf import guesses, pattern
-from dicpf.blocks import examine
+from dicpf.attacks import guesses, pattern
 from dicpf.datasets import dictionaries
-from dicpf.defences import flip_decisions, lie_chance, randomise_responses
 from dicpf.errors import DicpfError
-from dicpf.ranking import auc
-from dicpf.whitening import whiten
+from dicpf.evaluation.ranking import auc
+from dicpf.numerics.whitening import whiten
+from dicpf.office.blocks import examine
+from dicpf.office.defences import flip_decisions, lie_chance, randomise_responses
 
 RHO = 0.01
 

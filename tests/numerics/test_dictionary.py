@@ -4,11 +4,11 @@ from itertools import islice
 import numpy as np
 import pytest
 
-from dicpf import blocks
-from dicpf.dictionary import learn, learn_offices, settle, watch
 from dicpf.errors import DicpfError
-from dicpf.pursuit import pursue, rebuild
-from dicpf.singular import leading_direction, nudged, principal_directions
+from dicpf.numerics.singular import leading_direction, nudged, principal_directions
+from dicpf.office import blocks
+from dicpf.office.dictionary import learn, learn_offices, settle, watch
+from dicpf.office.pursuit import pursue, rebuild
 
 IN_BROWSER = sys.platform == "emscripten"
 STOPS = [0.001, 0.002, 0.003, 0.005, 0.0075, 0.01, 0.015, 0.02, 0.03, 0.05, 0.075, 0.1, np.inf]

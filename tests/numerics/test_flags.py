@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 
-from dicpf import flags
 from dicpf.errors import DicpfError
-from dicpf.splits import split
-from dicpf.work import finish
+from dicpf.evaluation.splits import split
+from dicpf.modeler import flags
+from dicpf.progress import finish
 
 LADDER = np.arange(10.0)
 

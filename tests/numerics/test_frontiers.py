@@ -5,9 +5,12 @@ import inspect
 import numpy as np
 import pytest
 
-from dicpf import access, active_set, flags, frontiers, lasso, linear, ridge
-from dicpf.splits import split
-from dicpf.work import finish
+from dicpf.evaluation import frontiers
+from dicpf.evaluation.splits import split
+from dicpf.methods import access
+from dicpf.modeler import active_set, flags, lasso
+from dicpf.numerics import linear, ridge
+from dicpf.progress import finish
 
 ROWS, TRAINING = 8000, 6000
 RNG = np.random.default_rng(0)

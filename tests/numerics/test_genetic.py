@@ -3,7 +3,7 @@ import math
 import numpy as np
 import pytest
 
-from dicpf.genetic import evolve
+from dicpf.attacks.genetic import evolve
 
 
 def matlab_round(value):

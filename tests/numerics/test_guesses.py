@@ -3,10 +3,10 @@ import math
 import numpy as np
 import pytest
 
-from dicpf import guesses
+from dicpf.attacks import guesses
 from dicpf.errors import DicpfError
-from dicpf.measures import accuracy, balanced_accuracy
-from dicpf.ranking import auc, judge, order, top
+from dicpf.evaluation.measures import accuracy, balanced_accuracy
+from dicpf.evaluation.ranking import auc, judge, order, top
 
 
 def test_the_lazy_and_one_feature_guesses_on_crime(authors):

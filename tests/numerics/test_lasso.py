@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 
-from dicpf import lasso
 from dicpf.errors import DicpfError
-from dicpf.splits import split
-from dicpf.work import finish
+from dicpf.evaluation.splits import split
+from dicpf.modeler import lasso
+from dicpf.progress import finish
 
 
 def awkward(seed, rows=60):

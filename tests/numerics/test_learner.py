@@ -4,12 +4,13 @@ import json
 import numpy as np
 import pytest
 
-from dicpf import descent, learner, splits
 from dicpf.errors import NoBlockError
-from dicpf.experiments import sweep, train
-from dicpf.learner import Modeler, Recipe
-from dicpf.study import SWEEP, Study
-from dicpf.work import finish
+from dicpf.evaluation import splits
+from dicpf.evaluation.experiments import sweep, train
+from dicpf.evaluation.study import SWEEP, Study
+from dicpf.modeler import descent, learner
+from dicpf.modeler.learner import Modeler, Recipe
+from dicpf.progress import finish
 from made_up import made_up_study
 
 

@@ -5,11 +5,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from dicpf import guesses, likelihood, pattern, whitening
-from dicpf.blocks import examine
+from dicpf.attacks import guesses, likelihood, pattern
 from dicpf.datasets import dictionaries
-from dicpf.ranking import auc, judge
-from dicpf.whitening import whiten
+from dicpf.evaluation.ranking import auc, judge
+from dicpf.numerics import whitening
+from dicpf.numerics.whitening import whiten
+from dicpf.office.blocks import examine
 
 RHO = 0.01
 

@@ -6,11 +6,11 @@ from scipy import optimize, stats
 from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.metrics import roc_auc_score
 
-from dicpf import guesses
-from dicpf.likelihood import Evidence, normal_cdf
-from dicpf.optimise import minimise
-from dicpf.ranking import auc
-from dicpf.whitening import whiten
+from dicpf.attacks import guesses
+from dicpf.attacks.likelihood import Evidence, normal_cdf
+from dicpf.evaluation.ranking import auc
+from dicpf.numerics.lbfgs import minimise
+from dicpf.numerics.whitening import whiten
 
 
 def rosenbrock(points):

@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.linear_model import orthogonal_mp
 
-from dicpf import pursuit
-from dicpf.dictionary import learn, watch
+from dicpf.office import pursuit
+from dicpf.office.dictionary import learn, watch
 from dicpf.paths import ROOT
 
 recipe = runpy.run_path(str(ROOT / "bench" / "authors_recipe.py"))["learn"]

@@ -7,12 +7,14 @@ from hypothesis import strategies as st
 from scipy.linalg import null_space
 from sklearn.linear_model import LassoLars, LinearRegression, Ridge
 
-from dicpf import access, flags, frontiers, lasso
 from dicpf.datasets import dictionaries, tables
-from dicpf.measures import score
-from dicpf.splits import split
-from dicpf.study import Study
-from dicpf.work import finish
+from dicpf.evaluation import frontiers
+from dicpf.evaluation.measures import score
+from dicpf.evaluation.splits import split
+from dicpf.evaluation.study import Study
+from dicpf.methods import access
+from dicpf.modeler import flags, lasso
+from dicpf.progress import finish
 
 
 @pytest.fixture(scope="module")

@@ -8,9 +8,9 @@ import pytest
 from sklearn.linear_model import Lasso
 
 from dicpf.errors import DicpfError, NoBlockError
-from dicpf.study import Study
-from dicpf.tries import Settings, attempt
-from dicpf.work import finish
+from dicpf.evaluation.study import Study
+from dicpf.evaluation.tries import Settings, attempt
+from dicpf.progress import finish
 from made_up import made_up_study
 
 

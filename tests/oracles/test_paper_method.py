@@ -9,12 +9,12 @@ from sklearn.linear_model import Lasso
 from sklearn.metrics import accuracy_score
 
 from dicpf.datasets import dictionaries
-from dicpf.experiments import train
-from dicpf.learner import Recipe
-from dicpf.measures import score, summarise
-from dicpf.packing import pack, unpack
-from dicpf.study import Study
-from dicpf.work import finish
+from dicpf.evaluation.experiments import train
+from dicpf.evaluation.measures import score, summarise
+from dicpf.evaluation.study import Study
+from dicpf.modeler.learner import Recipe
+from dicpf.progress import finish
+from dicpf.worker.payloads import pack, unpack
 from made_up import made_up_study
 
 quick = settings(derandomize=True, deadline=None, max_examples=25)

@@ -9,12 +9,12 @@ from typing import Any
 from dicpf.builder import page, runtime
 from dicpf.builder.packing import archive, unarchive
 from dicpf.datasets import dictionaries
-from dicpf.dictionary import OWN_ROUNDS
+from dicpf.evaluation.study import Study
 from dicpf.figures import filter as filter_figure
 from dicpf.files import limits
-from dicpf.packing import pack, pack_arrays
+from dicpf.office.dictionary import OWN_ROUNDS
 from dicpf.paths import DATA, SITE
-from dicpf.study import Study
+from dicpf.worker.payloads import pack, pack_arrays
 
 
 @dataclass

@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 
 from dicpf.builder import markup, results
 from dicpf.builder.assets import Assets
-from dicpf.study import Study
+from dicpf.evaluation.study import Study
 from dicpf.worker.check import latest_fitting
 from dicpf.worker.exercises import EXERCISES
 from dicpf.worker.jobs import find

@@ -6,12 +6,12 @@ from typing import Any
 
 from dicpf.builder.results import remembered
 from dicpf.datasets import dictionaries
+from dicpf.evaluation.study import Study
 from dicpf.figures.train import verdict
 from dicpf.paths import DATA
 from dicpf.research import findings
 from dicpf.research.findings import Finding
 from dicpf.research.sources import Data
-from dicpf.study import Study
 
 QUOTED = ("blocks", "train", "genetic", "steps", "penalty", "access", "pattern", "hidden", "defences")
 # Where the notes' words change.

@@ -7,17 +7,17 @@ from types import ModuleType
 from typing import Any
 
 from dicpf import worker
+from dicpf.attacks.genetic import GENERATIONS, POPULATION
 from dicpf.builder import results
 from dicpf.datasets import printed
+from dicpf.evaluation.study import OPENING, STRICTER, SWEEP, Study
 from dicpf.figures import filter as filter_figure
 from dicpf.figures import methods
 from dicpf.figures.chart import Figure
 from dicpf.figures.facts import facts
 from dicpf.figures.paper import PRINTED
-from dicpf.genetic import GENERATIONS, POPULATION
-from dicpf.learner import STEPS
+from dicpf.modeler.learner import STEPS
 from dicpf.paths import DATA
-from dicpf.study import OPENING, STRICTER, SWEEP, Study
 from dicpf.worker.jobs import message
 
 LEVELS = {

@@ -12,10 +12,10 @@ import numpy as np
 
 from dicpf.builder.vendor import cached_folder
 from dicpf.datasets import dictionaries
+from dicpf.evaluation.study import Study
 from dicpf.figures.paper import family
-from dicpf.packing import pack_arrays
-from dicpf.study import Study
 from dicpf.worker.jobs import find
+from dicpf.worker.payloads import pack_arrays
 from dicpf.worker.protocol import Request, Update
 from dicpf.worker.session import Session
 

@@ -14,7 +14,7 @@ from dicpf.paths import SITE
 
 BUILDER = Path(__file__).parent
 PACKAGE = BUILDER.parent
-SUBPACKAGES = ("figures", "worker")
+SUBPACKAGES = ("numerics", "office", "modeler", "methods", "attacks", "evaluation", "figures", "worker")
 
 # Names that the worker has without a file.
 PROVIDED = {"dicpf", "host", "js", "polyscript"}

@@ -8,9 +8,9 @@ from dicpf.builder import classroom, hosting, markup, notes, offline, page
 from dicpf.builder.assets import Assets, gather
 from dicpf.builder.publish import publish
 from dicpf.datasets import dictionaries, tables
+from dicpf.evaluation.study import Study
 from dicpf.figures.paper import family
 from dicpf.paths import SITE
-from dicpf.study import Study
 
 PAGES = ("index.html", "licences.html")
 SOURCES = {

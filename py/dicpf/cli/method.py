@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import dicpf
 from dicpf.datasets.tables import NAMES
 from dicpf.errors import DicpfError
-from dicpf.learner import MODES, STEPS
+from dicpf.modeler.learner import MODES, STEPS
 
 if TYPE_CHECKING:
     from dicpf.research.sources import Data

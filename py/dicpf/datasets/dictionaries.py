@@ -11,8 +11,8 @@ from tqdm import tqdm
 
 from dicpf.arrays import Floats, Ints
 from dicpf.datasets import authors
-from dicpf.dictionary import OWN_ROUNDS, learn_offices
 from dicpf.errors import DicpfError
+from dicpf.office.dictionary import OWN_ROUNDS, learn_offices
 from dicpf.paths import DATA
 from dicpf.table import Table
 

@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass
 
-from dicpf import guesses
-from dicpf.experiments import ATTACK_RUNS, Attacked
+from dicpf.attacks import guesses
+from dicpf.attacks.genetic import GENERATIONS, POPULATION
+from dicpf.evaluation.experiments import ATTACK_RUNS, Attacked
+from dicpf.evaluation.measures import accuracy
 from dicpf.figures.bars import Bar, bar_chart
 from dicpf.figures.chart import Axis, Boxes, Chart, Figure, Label, Line, Mark, round_ticks
 from dicpf.figures.paper import PRIVACY_LOSS, family
 from dicpf.figures.words import percent
-from dicpf.genetic import GENERATIONS, POPULATION
-from dicpf.measures import accuracy
 from dicpf.table import Table
 
 # An accuracy this near to one half is called a coin's.

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from dicpf.arrays import Floats
-from dicpf.audits import Defence, Defended
+from dicpf.evaluation.audits import Defence, Defended
 from dicpf.figures.chart import Axis, Chart, Dots, Figure, Label, Mark, Symbol, percent_axis, strokes
 from dicpf.figures.leak import AUC
 from dicpf.figures.leak_order import auc_words

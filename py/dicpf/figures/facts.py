@@ -2,10 +2,10 @@
 
 from dataclasses import asdict
 
+from dicpf.evaluation.study import Study
 from dicpf.figures.leak_columns import other_columns
 from dicpf.figures.words import percent, spelled, threshold
-from dicpf.pursuit import atoms_per_row
-from dicpf.study import Study
+from dicpf.office.pursuit import atoms_per_row
 
 
 def facts(study: Study) -> dict[str, str]:

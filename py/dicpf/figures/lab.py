@@ -3,6 +3,9 @@
 import math
 from collections.abc import Mapping, Sequence
 
+from dicpf.evaluation.frontiers import SHARES
+from dicpf.evaluation.study import Study
+from dicpf.evaluation.tries import Settings
 from dicpf.figures import lab_corners
 from dicpf.figures.chart import Figure
 from dicpf.figures.lab_chart import chart, highest_error
@@ -10,11 +13,8 @@ from dicpf.figures.lab_results import ACCESS, Record, Spot, Trace, printed_spot
 from dicpf.figures.paper import comparable
 from dicpf.figures.train import verdict
 from dicpf.figures.words import BLOCK, BLOCKS, decimal, listed, percent, say, spelled, threshold
-from dicpf.frontiers import SHARES
-from dicpf.linear import LAB_TRIALS
-from dicpf.study import Study
+from dicpf.numerics.linear import LAB_TRIALS
 from dicpf.table import Table
-from dicpf.tries import Settings
 
 AGAINST = {"better": "better than", "same": "about the same as", "worse": "worse than"}
 BEATS = {

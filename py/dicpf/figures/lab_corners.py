@@ -3,12 +3,12 @@
 import math
 from collections.abc import Mapping, Sequence
 
+from dicpf.evaluation.study import Study
+from dicpf.evaluation.tries import Settings
 from dicpf.figures.chart import Figure
 from dicpf.figures.lab_results import Record, Spot
 from dicpf.figures.train import verdict
 from dicpf.figures.words import percent, say
-from dicpf.study import Study
-from dicpf.tries import Settings
 
 FILTER, PENALTY = say("the test", "the filter"), say("caution", "the penalty")
 # By what is switched on, in the order in which the reader is led through them.

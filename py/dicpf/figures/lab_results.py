@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dicpf.evaluation.frontiers import Curve
+from dicpf.evaluation.measures import Scores, summarise
+from dicpf.evaluation.tries import Settings, Tried
 from dicpf.figures.paper import Printed
 from dicpf.figures.words import BLOCKS, percent, say
-from dicpf.frontiers import Curve
-from dicpf.measures import Scores, summarise
 from dicpf.table import TRIALS
-from dicpf.tries import Settings, Tried
 
 
 class Spot(NamedTuple):

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from dicpf.audits import Audit
+from dicpf.attacks.guesses import KNOWN_ROWS
+from dicpf.evaluation.audits import Audit
+from dicpf.evaluation.ranking import Verdict
 from dicpf.figures import leak_order
 from dicpf.figures.bars import Bar, bar_chart
 from dicpf.figures.chart import Figure
 from dicpf.figures.leak_order import ATTACKERS, auc_words, is_luck, is_upside_down
 from dicpf.figures.words import decimal, percent, say
-from dicpf.guesses import KNOWN_ROWS
-from dicpf.ranking import Verdict
 from dicpf.table import Table
 
 AUC = say("Ranking score", "AUC")

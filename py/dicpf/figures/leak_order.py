@@ -6,10 +6,10 @@ from collections.abc import Callable
 import numpy as np
 
 from dicpf.arrays import Bools, Floats
-from dicpf.audits import Audit, Ranked
+from dicpf.evaluation.audits import Audit, Ranked
+from dicpf.evaluation.ranking import order
 from dicpf.figures.chart import Axis, Boxes, Chart, Figure, Label, Line, Mark
 from dicpf.figures.words import BLOCK, BLOCKS, OFFICES, decimal, percent, say
-from dicpf.ranking import order
 from dicpf.table import Table
 
 ATTACKERS = (f"First attacker: knows the {OFFICES}’ rows", f"Second attacker: sees only the {BLOCKS} sent")

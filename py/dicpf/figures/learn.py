@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from dicpf.arrays import Bools, Floats
+from dicpf.evaluation.study import Study
 from dicpf.figures.chart import Area, Axis, Chart, Dots, Figure, Label, Line, Mark, level_line, percent_axis
 from dicpf.figures.filter import covariance_axis
 from dicpf.figures.words import BLOCK, BLOCKS, percent, say, threshold
-from dicpf.study import Study
 
 MILESTONES = (0, 1, 2, 5, 10, 20, 50, 100, 200, 500)
 CURVE_POINTS = 40

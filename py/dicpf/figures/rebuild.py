@@ -11,7 +11,7 @@ from dicpf.figures.chart import Axis, Boxes, Chart, Dots, Figure, Label, Mark, r
 from dicpf.figures.filter import heaviest
 from dicpf.figures.learn import ERROR
 from dicpf.figures.words import BLOCK, BLOCKS, decimal, listed, percent, say, spelled
-from dicpf.pursuit import Step
+from dicpf.office.pursuit import Step
 from dicpf.table import Table
 
 NAMED = 5

@@ -2,6 +2,8 @@
 
 import math
 
+from dicpf.evaluation.measures import Scores, summarise
+from dicpf.evaluation.study import OPENING, SWEEP, Study
 from dicpf.figures.chart import (
     Axis,
     Boxes,
@@ -17,8 +19,6 @@ from dicpf.figures.chart import (
 )
 from dicpf.figures.paper import printed
 from dicpf.figures.words import BLOCKS, percent, say, threshold
-from dicpf.measures import Scores, summarise
-from dicpf.study import OPENING, SWEEP, Study
 
 # The strip of bars under the curves, as a share of the curves' height.
 STRIP = 0.34

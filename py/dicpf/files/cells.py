@@ -11,7 +11,7 @@ import numpy as np
 
 from dicpf.arrays import Ints
 from dicpf.files import limits
-from dicpf.work import Work
+from dicpf.progress import Work
 
 Strings: TypeAlias = np.ndarray[Any, Any]
 

@@ -13,7 +13,7 @@ from dicpf.errors import DicpfError
 from dicpf.files import limits
 from dicpf.files.cells import Grid, gather
 from dicpf.files.messages import Note, quoted
-from dicpf.work import Work
+from dicpf.progress import Work
 
 DELIMITERS = "\t;,|"
 ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]

@@ -13,8 +13,8 @@ from dicpf.files.columns import Column
 from dicpf.files.messages import Note, counted, dropped_columns, dropped_rows, listed, quoted
 from dicpf.files.screening import is_copy, one_hot_partners, suspect, unusable
 from dicpf.files.sheet import Sheet
+from dicpf.progress import Work, finish
 from dicpf.table import Table, Wording, share_out
-from dicpf.work import Work, finish
 
 SMALL_GROUP = 40  # leaves about ten rows in each trial's test
 

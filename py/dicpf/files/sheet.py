@@ -15,7 +15,7 @@ from dicpf.files.columns import Column, Draft, draft_column, number_column
 from dicpf.files.conventions import settle
 from dicpf.files.layout import find_table, unique_names
 from dicpf.files.messages import Note, quoted, quoted_list
-from dicpf.work import Work, finish, part
+from dicpf.progress import Work, finish, part
 
 OTHER_FORMATS = {
     (b"%PDF",): "a PDF document",

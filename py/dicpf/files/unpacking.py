@@ -11,7 +11,7 @@ from zipfile import ZipFile, ZipInfo
 
 from dicpf.errors import DicpfError
 from dicpf.files import limits
-from dicpf.work import Work
+from dicpf.progress import Work
 
 CHUNK = 1 << 16
 # Real sheets pack 5 to 30 times smaller; only small parts pack much tighter.

@@ -12,7 +12,7 @@ from dicpf.files import limits
 from dicpf.files.cells import Grid, cell_text, clean, folded, gather
 from dicpf.files.messages import AmbiguityError, quoted, quoted_list
 from dicpf.files.unpacking import check_unpacked_size
-from dicpf.work import Work, part
+from dicpf.progress import Work, part
 
 # zipfile raises RuntimeError for a password or an unknown packing method.
 DAMAGE = (BadZipFile, CalamineError, EOFError, ExpatError, LookupError, RuntimeError, ValueError, zlib.error)

@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass
 
-from dicpf import audits
-from dicpf.learner import STEPS, Mode
-from dicpf.ranking import Verdict
-from dicpf.research.progress import watched
+from dicpf.evaluation import audits
+from dicpf.evaluation.ranking import Verdict
+from dicpf.modeler.learner import STEPS, Mode
+from dicpf.numerics.whitening import whiten
 from dicpf.research.results import Result, provenance
 from dicpf.research.settings import check, fill_in
 from dicpf.research.sources import Data
-from dicpf.whitening import whiten
+from dicpf.research.watching import watched
 
 ATTACKERS = {
     "knowing_rows": "who knows the offices' rows",

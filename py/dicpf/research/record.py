@@ -11,7 +11,7 @@ import numpy as np
 
 from dicpf.datasets import printed
 from dicpf.errors import DicpfError
-from dicpf.learner import STEPS
+from dicpf.modeler.learner import STEPS
 from dicpf.research import findings
 from dicpf.research.results import plain
 from dicpf.research.settings import LARGEST_SEED, check_whole

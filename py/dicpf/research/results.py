@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from dicpf.learner import Mode
+from dicpf.modeler.learner import Mode
 from dicpf.research.settings import Settings
 from dicpf.research.sources import Data
 

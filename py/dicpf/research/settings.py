@@ -7,8 +7,8 @@ from numbers import Integral, Real
 import numpy as np
 
 from dicpf.errors import DicpfError
-from dicpf.learner import MODES, Mode, Recipe
-from dicpf.study import Study
+from dicpf.evaluation.study import Study
+from dicpf.modeler.learner import MODES, Mode, Recipe
 
 MOST_STEPS = 10_000_000
 MOST_ROUNDS = 100_000

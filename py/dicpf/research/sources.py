@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Any
 
 from dicpf.arrays import Floats, Ints
 from dicpf.datasets import dictionaries, tables
-from dicpf.dictionary import learn_offices
 from dicpf.errors import DicpfError
-from dicpf.research.progress import bar, watched
+from dicpf.evaluation.study import Study
+from dicpf.office.dictionary import learn_offices
 from dicpf.research.settings import MOST_ROUNDS, check_whole
-from dicpf.study import Study
+from dicpf.research.watching import bar, watched
 from dicpf.table import Table, share_out
 
 if TYPE_CHECKING:

@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from typing import Any
 
-from dicpf.experiments import train
-from dicpf.learner import STEPS, Mode
-from dicpf.measures import Scores, summarise
-from dicpf.research.progress import watched
+from dicpf.evaluation.experiments import train
+from dicpf.evaluation.measures import Scores, summarise
+from dicpf.modeler.learner import STEPS, Mode
 from dicpf.research.results import Result, plain, provenance
 from dicpf.research.settings import check, fill_in
 from dicpf.research.sources import Data
+from dicpf.research.watching import watched
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from dicpf.experiments import attack
+from dicpf.evaluation.experiments import attack
 from dicpf.figures.attack import COIN_LIKE, Yardsticks, figures, yardsticks
 from dicpf.worker.protocol import Request, Update, watch
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from dicpf.audits import DRAWS, FLIPS, NO_DEFENCE, RESPONSES, Defended, defend
 from dicpf.errors import DicpfError
-from dicpf.experiments import SWEEP_TRIALS
+from dicpf.evaluation.audits import DRAWS, FLIPS, NO_DEFENCE, RESPONSES, Defended, defend
+from dicpf.evaluation.experiments import SWEEP_TRIALS
 from dicpf.figures.defend import figures, median
-from dicpf.learner import Recipe
-from dicpf.work import part
+from dicpf.modeler.learner import Recipe
+from dicpf.progress import part
 from dicpf.worker.leak import whitening_of
 from dicpf.worker.protocol import Request, Update, defined, watch
 from dicpf.worker.train import flag_no_one

@@ -11,14 +11,14 @@ from dataclasses import asdict
 from typing import Any
 
 from dicpf.errors import DicpfError
+from dicpf.evaluation.tries import Settings, attempt
 from dicpf.figures import lab_corners
 from dicpf.figures.chart import Figure
 from dicpf.figures.lab import beats, figures, target
 from dicpf.figures.lab_results import Record, Spot, Trace, record
 from dicpf.figures.words import percent, say
-from dicpf.learner import PENALTY, STEPS
-from dicpf.linear import LAB_TRIALS
-from dicpf.tries import Settings, attempt
+from dicpf.modeler.learner import PENALTY, STEPS
+from dicpf.numerics.linear import LAB_TRIALS
 from dicpf.worker.protocol import Request, Update, defined, watch
 from dicpf.worker.train import flag_no_one
 

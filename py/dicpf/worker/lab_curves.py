@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from dicpf import frontiers
+from dicpf.evaluation import frontiers
 from dicpf.figures.lab_results import trace
-from dicpf.work import Work
+from dicpf.progress import Work
 from dicpf.worker.lab import depends_on, drawn, earlier, measures, ready, shelf
 from dicpf.worker.protocol import Request, Update, watch
 

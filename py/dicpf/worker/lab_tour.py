@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from dicpf.evaluation.tries import attempt
 from dicpf.figures.chart import Chart, Dots, Label, Line, Mark
 from dicpf.figures.lab_corners import corners
 from dicpf.figures.lab_results import record
-from dicpf.tries import attempt
-from dicpf.work import finish
+from dicpf.progress import finish
 from dicpf.worker import lab, lab_curves
 from dicpf.worker.protocol import Request, Update
 

@@ -5,16 +5,18 @@ from dataclasses import asdict
 
 import numpy as np
 
-from dicpf import audits, dictionary, guesses
 from dicpf.arrays import Floats
+from dicpf.attacks import guesses
 from dicpf.errors import DicpfError
+from dicpf.evaluation import audits
+from dicpf.evaluation.study import Study
 from dicpf.figures.leak import figures, verdicts
 from dicpf.figures.leak_columns import other_columns
 from dicpf.figures.leak_order import found
-from dicpf.packing import unpack_arrays
-from dicpf.study import Study
-from dicpf.whitening import Whitening, whiten
-from dicpf.work import Work
+from dicpf.numerics.whitening import Whitening, whiten
+from dicpf.office import dictionary
+from dicpf.progress import Work
+from dicpf.worker.payloads import unpack_arrays
 from dicpf.worker.protocol import Request, Update, watch
 from dicpf.worker.session import BUILT_IN
 

@@ -6,11 +6,11 @@ Signs are the portable ones, so that a link gives the same result in any browser
 import numpy as np
 
 from dicpf.arrays import Bools, Floats
-from dicpf.blocks import covariances
-from dicpf.dictionary import Round, learning, watch
 from dicpf.errors import DicpfError
+from dicpf.office.blocks import covariances
+from dicpf.office.dictionary import Round, learning, watch
+from dicpf.progress import Work
 from dicpf.table import Table
-from dicpf.work import Work
 from dicpf.worker.protocol import Request
 from dicpf.worker.session import BUILT_IN
 

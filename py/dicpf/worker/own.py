@@ -12,14 +12,14 @@ from collections.abc import Generator, Iterator
 from dataclasses import asdict, dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from dicpf import dictionary
 from dicpf.arrays import Floats
 from dicpf.errors import DicpfError
+from dicpf.evaluation.study import OPENING, Study
 from dicpf.figures.filter import stop_name
 from dicpf.figures.words import OFFICES, spelled
-from dicpf.study import OPENING, Study
+from dicpf.office import dictionary
+from dicpf.progress import part
 from dicpf.table import Table
-from dicpf.work import part
 from dicpf.worker import train as training
 from dicpf.worker.protocol import Request, Update, watch
 

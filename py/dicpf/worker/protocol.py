@@ -6,10 +6,10 @@ from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 
+from dicpf.evaluation.study import OPENING, Study
 from dicpf.figures.chart import Figure
-from dicpf.learner import Mode, Recipe
-from dicpf.study import OPENING, Study
-from dicpf.work import Work
+from dicpf.modeler.learner import Mode, Recipe
+from dicpf.progress import Work
 from dicpf.worker.session import BUILT_IN, Session
 
 T = TypeVar("T")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from dicpf.figures.rebuild import Rebuilding, figures
-from dicpf.pursuit import rebuild
+from dicpf.office.pursuit import rebuild
 from dicpf.worker.learning import WATCHED
 from dicpf.worker.protocol import Request, Update
 

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from dicpf.arrays import Floats
 from dicpf.errors import DicpfError
-from dicpf.study import Study
+from dicpf.evaluation.study import Study
 from dicpf.table import Table
 
 T = TypeVar("T")

@@ -6,9 +6,9 @@ import numpy as np
 
 from dicpf.figures import filter as filter_figure
 from dicpf.figures.facts import facts
-from dicpf.packing import unpack
 from dicpf.worker.attack import known_guesses
 from dicpf.worker.learning import learn_chosen
+from dicpf.worker.payloads import unpack
 from dicpf.worker.protocol import Request, Update, watch
 from dicpf.worker.rehearsal import rehearse
 from dicpf.worker.train import flag_no_one

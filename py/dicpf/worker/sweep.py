@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from time import perf_counter
 
-from dicpf.experiments import SWEEP_TRIALS, Swept, sweep
+from dicpf.evaluation.experiments import SWEEP_TRIALS, Swept, sweep
+from dicpf.evaluation.measures import summarise
 from dicpf.figures.chart import Figure
 from dicpf.figures.filter import stop_name
 from dicpf.figures.sweep import figure
 from dicpf.figures.train import verdict
-from dicpf.measures import summarise
 from dicpf.worker.protocol import Request, Update, defined
 from dicpf.worker.train import flag_no_one
 

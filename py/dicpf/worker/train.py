@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from dicpf.experiments import train
+from dicpf.evaluation.experiments import train
+from dicpf.evaluation.measures import Scores, score, summarise
+from dicpf.evaluation.study import Study
 from dicpf.figures.train import figures, verdict
-from dicpf.measures import Scores, score, summarise
-from dicpf.study import Study
 from dicpf.worker.protocol import Request, Update, defined, watch
 
 

@@ -4,23 +4,23 @@ import math
 
 import numpy as np
 
-from dicpf import access as ridges
-from dicpf import experiments, frontiers
 from dicpf.arrays import Floats
+from dicpf.evaluation import experiments, frontiers
+from dicpf.evaluation.frontiers import Curve
+from dicpf.evaluation.measures import Scores
+from dicpf.evaluation.study import Study
+from dicpf.evaluation.tries import Settings, attempt
 from dicpf.figures.lab_corners import LEAST_PENALTY, corners
 from dicpf.figures.lab_results import record
 from dicpf.figures.paper import Printed, comparable
-from dicpf.frontiers import Curve
-from dicpf.learner import Recipe
-from dicpf.linear import LAB_TRIALS
-from dicpf.measures import Scores
+from dicpf.methods import access as ridges
+from dicpf.modeler.learner import Recipe
+from dicpf.numerics.linear import LAB_TRIALS
 from dicpf.research.findings import Finding
 from dicpf.research.findings.paper import spread
-from dicpf.research.progress import watched
 from dicpf.research.sources import Data
-from dicpf.study import Study
+from dicpf.research.watching import watched
 from dicpf.table import TRIALS
-from dicpf.tries import Settings, attempt
 
 DETAILS = ("flagged", "score_gap", "bound", "errors", "true_positive_rates")
 MANY_STEPS = 30_000

@@ -4,18 +4,18 @@ from collections import deque
 
 import numpy as np
 
-from dicpf import experiments
-from dicpf.dictionary import watch
+from dicpf.evaluation import experiments
+from dicpf.evaluation.measures import Scores, summarise
+from dicpf.evaluation.study import SWEEP
 from dicpf.figures.attack import yardsticks
 from dicpf.figures.filter import stop_name
 from dicpf.figures.paper import PRIVACY_LOSS, comparable, family, printed
-from dicpf.learner import MODES, Recipe
-from dicpf.measures import Scores, summarise
+from dicpf.modeler.learner import MODES, Recipe
+from dicpf.office.dictionary import watch
+from dicpf.progress import Work
 from dicpf.research.findings import Finding
-from dicpf.research.progress import watched
 from dicpf.research.sources import Data
-from dicpf.study import SWEEP
-from dicpf.work import Work
+from dicpf.research.watching import watched
 from dicpf.worker.learning import STILL, Lesson
 
 MILESTONES = (0, 1, 10, 100, 1000)

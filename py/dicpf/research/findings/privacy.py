@@ -4,17 +4,18 @@ from dataclasses import asdict
 
 import numpy as np
 
-from dicpf import audits, guesses
 from dicpf.arrays import Bools, Floats
-from dicpf.experiments import SWEEP_TRIALS
+from dicpf.attacks import guesses
+from dicpf.evaluation import audits
+from dicpf.evaluation.experiments import SWEEP_TRIALS
 from dicpf.figures.defend import median
-from dicpf.learner import Recipe
+from dicpf.modeler.learner import Recipe
+from dicpf.numerics.whitening import whiten
+from dicpf.progress import Work, part
 from dicpf.research.auditing import audit
 from dicpf.research.findings import Finding
-from dicpf.research.progress import watched
 from dicpf.research.sources import Data
-from dicpf.whitening import whiten
-from dicpf.work import Work, part
+from dicpf.research.watching import watched
 
 GUESSERS = ("knowing_rows", "from_released", "genetic", "lazy", "one_feature", "known_rows", "linear_fit")
 SHUFFLES = 20

@@ -3,8 +3,8 @@
 import numpy as np
 
 from dicpf.arrays import Floats
-from dicpf.blocks import ROUNDING
-from dicpf.linear import Equations
+from dicpf.numerics.linear import Equations
+from dicpf.office.blocks import ROUNDING
 
 
 def plain(system: Equations, penalty: float) -> Floats:

@@ -6,15 +6,15 @@ from typing import Literal
 
 import numpy as np
 
-from dicpf import flags, lasso
 from dicpf.arrays import Bools, Floats
 from dicpf.errors import DicpfError, NoBlockError
-from dicpf.learner import Modeler, Recipe
-from dicpf.linear import LAB_TRIALS, equations, trial_count
-from dicpf.measures import Scores, rate, score
-from dicpf.splits import Splits
-from dicpf.study import Study
-from dicpf.work import Work, part
+from dicpf.evaluation.measures import Scores, rate, score
+from dicpf.evaluation.splits import Splits
+from dicpf.evaluation.study import Study
+from dicpf.modeler import flags, lasso
+from dicpf.modeler.learner import Modeler, Recipe
+from dicpf.numerics.linear import LAB_TRIALS, equations, trial_count
+from dicpf.progress import Work, part
 
 CENTRED_BATCH = 4  # trials whose couplings are made between two pauses
 

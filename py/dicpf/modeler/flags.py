@@ -5,13 +5,13 @@ from typing import TypeAlias
 
 import numpy as np
 
-from dicpf import learner
 from dicpf.arrays import Bools, Floats, Ints
 from dicpf.errors import DicpfError
-from dicpf.linear import row_scores
-from dicpf.measures import rate
-from dicpf.splits import Splits
-from dicpf.work import Work
+from dicpf.evaluation.measures import rate
+from dicpf.evaluation.splits import Splits
+from dicpf.modeler import learner
+from dicpf.numerics.linear import row_scores
+from dicpf.progress import Work
 
 # (training scores, test scores) → which test rows are flagged
 Rule: TypeAlias = Callable[[Floats, Floats], Bools]

@@ -6,8 +6,8 @@ import numpy as np
 
 from dicpf.arrays import Floats
 from dicpf.errors import DicpfError
-from dicpf.splits import Splits
-from dicpf.work import Work
+from dicpf.evaluation.splits import Splits
+from dicpf.progress import Work
 
 LAB_TRIALS = 20
 PRODUCTS_PER_PAUSE = 10_000_000  # multiplications: a few milliseconds in the browser

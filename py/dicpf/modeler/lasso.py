@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from dicpf.active_set import FLAT, ActiveSet
 from dicpf.arrays import Floats
 from dicpf.errors import DicpfError, NoBlockError
-from dicpf.linear import LAB_TRIALS, PRODUCTS_PER_PAUSE, Equations, equations, kernel_of, trial_count
-from dicpf.splits import Splits
-from dicpf.work import Work
+from dicpf.evaluation.splits import Splits
+from dicpf.modeler.active_set import FLAT, ActiveSet
+from dicpf.numerics.linear import LAB_TRIALS, PRODUCTS_PER_PAUSE, Equations, equations, kernel_of, trial_count
+from dicpf.progress import Work
 
 MOVE_OVERHEAD = 100_000  # a move's calls into NumPy take as long as this many multiplications
 

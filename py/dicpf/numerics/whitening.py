@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from dicpf.arrays import Floats
-from dicpf.linear import kernel_of
-from dicpf.work import finish
+from dicpf.numerics.linear import kernel_of
+from dicpf.progress import finish
 
 NULL = 1e-12  # an axis with less than this share of the features' mean square holds only rounding
 

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from dicpf.arrays import Bools, Floats
+from dicpf.attacks.genetic import Evolved, evolve
 from dicpf.errors import NoBlockError
-from dicpf.genetic import Evolved, evolve
-from dicpf.learner import Recipe, flag
-from dicpf.measures import Scores, accuracy, score
-from dicpf.study import SWEEP, Study
+from dicpf.evaluation.measures import Scores, accuracy, score
+from dicpf.evaluation.study import SWEEP, Study
+from dicpf.modeler.learner import Recipe, flag
+from dicpf.progress import Work, part
 from dicpf.table import TRIALS
-from dicpf.work import Work, part
 
 SWEEP_TRIALS = 20
 ATTACK_RUNS = 5

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from dicpf.arrays import Bools, Floats, Ints
-from dicpf.blocks import Blocks, examine
+from dicpf.attacks.pattern import Noise
 from dicpf.errors import DicpfError
-from dicpf.pattern import Noise
+from dicpf.office.blocks import Blocks, examine
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,17 +9,17 @@ from typing import Literal
 
 import numpy as np
 
-from dicpf import guesses, pattern
 from dicpf.arrays import Bools, Floats
-from dicpf.defences import Release, flip_decisions, lie_chance, randomise_responses
-from dicpf.experiments import SWEEP_TRIALS, attack, train_on
-from dicpf.learner import Modeler, Recipe
-from dicpf.measures import accuracy, balanced_accuracy, summarise
-from dicpf.ranking import Verdict, auc, judge
-from dicpf.splits import Splits
-from dicpf.study import Study
-from dicpf.whitening import Whitening
-from dicpf.work import Work, part
+from dicpf.attacks import guesses, pattern
+from dicpf.evaluation.experiments import SWEEP_TRIALS, attack, train_on
+from dicpf.evaluation.measures import accuracy, balanced_accuracy, summarise
+from dicpf.evaluation.ranking import Verdict, auc, judge
+from dicpf.evaluation.splits import Splits
+from dicpf.evaluation.study import Study
+from dicpf.modeler.learner import Modeler, Recipe
+from dicpf.numerics.whitening import Whitening
+from dicpf.office.defences import Release, flip_decisions, lie_chance, randomise_responses
+from dicpf.progress import Work, part
 
 DRAWS = 10
 

@@ -6,9 +6,9 @@ from functools import cached_property
 import numpy as np
 
 from dicpf.arrays import Floats
-from dicpf.blocks import Blocks, examine
-from dicpf.learner import PENALTY, Modeler
-from dicpf.splits import Splits, split
+from dicpf.evaluation.splits import Splits, split
+from dicpf.modeler.learner import PENALTY, Modeler
+from dicpf.office.blocks import Blocks, examine
 from dicpf.table import Table
 
 # Strictness is counted on the Crime table's scale; `Study.rho` turns it into a threshold for any table.

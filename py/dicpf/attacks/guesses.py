@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from dicpf.arrays import Bools, Floats, Ints
-from dicpf.blocks import covariances
 from dicpf.errors import DicpfError
-from dicpf.optimise import minimise
-from dicpf.whitening import Whitening
+from dicpf.numerics.lbfgs import minimise
+from dicpf.numerics.whitening import Whitening
+from dicpf.office.blocks import covariances
 
 KNOWN_ROWS = 100
 HIDDEN_SHARE = 0.12

@@ -7,9 +7,9 @@ from typing import Literal
 import numpy as np
 
 from dicpf.arrays import Bools, Floats, Ints
-from dicpf.descent import Couplings, couple, descend
-from dicpf.splits import Splits
-from dicpf.work import Work, part
+from dicpf.evaluation.splits import Splits
+from dicpf.modeler.descent import Couplings, couple, descend
+from dicpf.progress import Work, part
 
 Mode = Literal["described", "released"]
 MODES: tuple[Mode, ...] = ("described", "released")

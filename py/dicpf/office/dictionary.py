@@ -13,9 +13,9 @@ import numpy as np
 
 from dicpf.arrays import Bools, Floats, Ints
 from dicpf.errors import DicpfError
-from dicpf.pursuit import Code, atoms_per_row, pursue
-from dicpf.singular import leading_direction, nudged, principal_directions
-from dicpf.work import Work, finish
+from dicpf.numerics.singular import leading_direction, nudged, principal_directions
+from dicpf.office.pursuit import Code, atoms_per_row, pursue
+from dicpf.progress import Work, finish
 
 OWN_ROUNDS = 50  # for a user's table: on most, nearly all of the fall in error comes before then
 EXACT = 1e-6  # a residual this small ends the learning

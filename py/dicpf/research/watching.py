@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from tqdm import tqdm
 
-from dicpf.work import Work, finish
+from dicpf.progress import Work, finish
 
 T = TypeVar("T")
 PATIENCE = 1.0  # seconds before a bar appears

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from dicpf import access, flags
 from dicpf.arrays import Bools, Floats
-from dicpf.linear import LAB_TRIALS, equations, row_scores, trial_count
-from dicpf.measures import Scores, Summary, score, summarise
-from dicpf.splits import Splits
-from dicpf.work import Work, part
+from dicpf.evaluation.measures import Scores, Summary, score, summarise
+from dicpf.evaluation.splits import Splits
+from dicpf.methods import access
+from dicpf.modeler import flags
+from dicpf.numerics.linear import LAB_TRIALS, equations, row_scores, trial_count
+from dicpf.progress import Work, part
 
 SHARES = tuple(n / 100 for n in (0, 1, 2, 3, 4, 6, 8, 10, 12, 15, 20, 25, 30, 40, 50, 60, 70, 80, 90, 100))
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from dicpf.arrays import Bools, Floats, Ints
-from dicpf.products import symmetric_product
+from dicpf.numerics.products import symmetric_product
 
 
 @dataclass(frozen=True, eq=False)

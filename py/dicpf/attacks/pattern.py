@@ -11,12 +11,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from dicpf.arrays import Bools, Floats
-from dicpf.blocks import ROUNDING
-from dicpf.likelihood import Evidence
-from dicpf.linear import kernel_of
-from dicpf.optimise import minimise
-from dicpf.whitening import Whitening
-from dicpf.work import finish
+from dicpf.attacks.likelihood import Evidence
+from dicpf.numerics.lbfgs import minimise
+from dicpf.numerics.linear import kernel_of
+from dicpf.numerics.whitening import Whitening
+from dicpf.office.blocks import ROUNDING
+from dicpf.progress import finish
 
 TOLERANCE = 1e-4
 START_SIZE = 0.3  # beside the prior's; a start near w = 0 is free to grow in the best direction

@@ -8,12 +8,12 @@ from collections.abc import Callable
 
 import numpy as np
 
-from dicpf import ridge
 from dicpf.arrays import Bools, Floats
-from dicpf.blocks import ROUNDING
-from dicpf.linear import Equations, equations, kernel_of
-from dicpf.splits import Splits
-from dicpf.work import Work
+from dicpf.evaluation.splits import Splits
+from dicpf.numerics import ridge
+from dicpf.numerics.linear import Equations, equations, kernel_of
+from dicpf.office.blocks import ROUNDING
+from dicpf.progress import Work
 
 LIGHT_PENALTY = 1.0
 # Many small covariances add up under large coefficients, so a model on tested directions needs a heavy one.

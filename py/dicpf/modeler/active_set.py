@@ -12,7 +12,7 @@ import numpy as np
 
 from dicpf.arrays import Floats
 from dicpf.errors import DicpfError
-from dicpf.linear import Equations
+from dicpf.numerics.linear import Equations
 
 # These two are relative, and a little above what rounding leaves.
 FLAT = 1e-14  # a smaller squared distance from the span of the blocks in use counts as 0

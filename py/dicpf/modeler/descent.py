@@ -16,7 +16,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from dicpf.arrays import Floats, Ints
-from dicpf.products import symmetric_product
+from dicpf.numerics.products import symmetric_product
 
 # A column whose squared norm is this small a share of the table's is zero but for rounding.
 ZERO_COLUMN = 1e-13

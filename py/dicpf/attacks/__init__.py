@@ -1,0 +1,1 @@
+"""Guessing the private column from what the modeler can see."""

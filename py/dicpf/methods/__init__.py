@@ -1,0 +1,1 @@
+"""Every method that can be fitted and compared, in one table."""

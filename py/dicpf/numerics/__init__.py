@@ -1,0 +1,1 @@
+"""Linear algebra and optimisation, which know nothing of fairness."""
