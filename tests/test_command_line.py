@@ -13,7 +13,7 @@ import pytest
 
 import dicpf
 from dicpf.cli import main
-from dicpf.cli.method import FILE_FLAGS, flag
+from dicpf.cli.tables import FILE_FLAGS, flag
 from dicpf.files import Choices, reading
 from dicpf.paths import DATA
 from dicpf.research.findings import ABOUT

@@ -31,7 +31,7 @@ class Page:
         return json.loads(json.dumps(message(last), allow_nan=False))["values"]
 
     def use(self, rows, number, **choices):
-        self.run("own.read", as_csv(rows), number=number)
+        self.run("own_file.read", as_csv(rows), number=number)
         self.loosened = self.run("own.learn", sheet=number, number=number, choices=CHOICES | choices)[
             "loosened"
         ]
@@ -65,13 +65,13 @@ def test_only_adopting_changes_the_table_in_use():
     page = Page()
     first = page.use(made_up_rows(200, 5), 1)
     with pytest.raises(DicpfError, match="empty"):
-        page.run("own.read", b"", number=2, sheet=1)
+        page.run("own_file.read", b"", number=2, sheet=1)
     # These finish in Python, but the page has cancelled them and still shows number 1.
-    page.run("own.read", as_csv(made_up_rows(120, 4)), number=3, sheet=1)
+    page.run("own_file.read", as_csv(made_up_rows(120, 4)), number=3, sheet=1)
     page.run("own.learn", sheet=3, number=4, choices=CHOICES)
     page.run("own.adopt")
     assert page.run("own.train")["record"] == first
-    assert "200 rows" in page.run("own.check", sheet=1, choices=CHOICES)["summary"]
+    assert "200 rows" in page.run("own_file.check", sheet=1, choices=CHOICES)["summary"]
     page.file = 4
     page.run("own.adopt")
     assert page.run("own.train")["record"]["rows"] == 120
@@ -91,15 +91,15 @@ def test_old_files_are_let_go():
     page = Page()
     for number in range(1, 5):
         page.use(made_up_rows(60, 3, seed=number), number)
-    desk = page.session.shelf["own"]
-    assert (list(desk.sheets), list(desk.learned)) == ([4], [3, 4])
+    shelf = page.session.shelf
+    assert (list(shelf["own_file"].sheets), list(shelf["own"])) == ([4], [3, 4])
     with pytest.raises(DicpfError, match="Open it again"):
-        page.run("own.check", sheet=1, choices=CHOICES)
+        page.run("own_file.check", sheet=1, choices=CHOICES)
 
 
 @pytest.mark.parametrize("save", [as_csv, lambda rows: as_xlsx(one=rows)])
 def test_reading_yields_all_the_way(save):
-    *steps, _ = Page().start("own.read", save(made_up_rows(5000, 6)), number=1)
+    *steps, _ = Page().start("own_file.read", save(made_up_rows(5000, 6)), number=1)
     shares = [step.progress for step in steps]
     assert all(0 <= share <= 1 for share in shares)
     assert np.diff([0, *shares, 1]).max() < 0.15
@@ -107,9 +107,10 @@ def test_reading_yields_all_the_way(save):
 
 def test_a_doubt_becomes_a_question_with_answers_that_work():
     page, book = Page(), as_xlsx(one=made_up_rows(60, 3), two=made_up_rows(70, 3))
-    asked = page.run("own.read", book, number=1)
+    asked = page.run("own_file.read", book, number=1)
     sheets = [
-        page.run("own.read", book, number=2, options={asked["option"]: each}) for each in asked["answers"]
+        page.run("own_file.read", book, number=2, options={asked["option"]: each})
+        for each in asked["answers"]
     ]
     assert [values["sheet"]["rows"] for values in sheets] == [60, 70]
 
@@ -118,6 +119,6 @@ def test_every_dropped_row_is_named():
     page, rows = Page(), made_up_rows(200, 3)
     for row in rows[1:100:3]:
         row[-1] = ""
-    page.run("own.read", as_csv(rows), number=1)
-    (note,) = page.run("own.check", sheet=1, choices=CHOICES)["notes"]
+    page.run("own_file.read", as_csv(rows), number=1)
+    (note,) = page.run("own_file.check", sheet=1, choices=CHOICES)["notes"]
     assert note["in_full"] == "Rows " + ", ".join(map(str, range(2, 101, 3)))

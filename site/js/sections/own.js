@@ -96,7 +96,7 @@ async function open(source) {
     const isZip = String.fromCharCode(...bytes.subarray(0, 2)) === "PK";
     await Promise.all([python.install(manifest.own.reader), isZip && python.install(manifest.own.workbooks)]);
     const own = { name: file.name, options, number, sheet: shown?.number };
-    return (await python.run("own.read", { own }, { bytes, ...watch })).values;
+    return (await python.run("own_file.read", { own }, { bytes, ...watch })).values;
   });
   if (shown?.sheet.sheet) part("sheet").value = shown.sheet.sheets.indexOf(shown.sheet.sheet);
   if (read?.question) return ask(read, source);
@@ -137,7 +137,7 @@ async function check() {
   if (typeof choices === "string") return showCheck(choices, shown.sheet.notes);
   part("check").ariaBusy = true;
   try {
-    const { values } = await python.run("own.check", { own: { sheet: shown.number, choices } }, { signal });
+    const { values } = await python.run("own_file.check", { own: { sheet: shown.number, choices } }, { signal });
     signal.throwIfAborted();
     form.showColumns(values.dropped);
     showCheck(values.summary, values.notes);
