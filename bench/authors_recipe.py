@@ -1,6 +1,6 @@
 """K-SVD by the authors' recipe: scikit-learn's pursuit, then a full SVD for each atom.
 
-The plain statement of the method, which `dicpf.office.dictionary` is timed and tested against.
+`dicpf.office.dictionary` is timed and tested against it, because its pursuit is another library's.
 """
 
 import warnings

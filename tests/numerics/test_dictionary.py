@@ -4,6 +4,7 @@ from itertools import islice
 import numpy as np
 import pytest
 
+from dicpf import plain
 from dicpf.errors import DicpfError
 from dicpf.numerics.singular import leading_direction, nudged, principal_directions
 from dicpf.office import blocks
@@ -50,6 +51,12 @@ def test_dictionaries_equal_the_authors(authors, reference, rounds):
         tested = blocks.examine(authors.features, authors.office_rows, learned, group=authors.group)
         assert tested.counts(0.01) == [24, 27, 25]
         assert [sum(tested.counts(rho)) for rho in STOPS] == COUNTS
+
+
+@pytest.mark.parametrize(("features", "rounds"), [(2, 4), (9, 0), (21, 3), (40, 2)])
+def test_learning_equals_the_plain_learning_signs_included(features, rounds):
+    rows = uniform(4 * features, features)
+    np.testing.assert_allclose(learn(rows, rounds), plain.learn(rows, rounds), rtol=0, atol=1e-7)
 
 
 def test_watching_gives_every_round_of_learning():
@@ -116,19 +123,17 @@ def test_power_iteration_copes_when_no_direction_stands_out(values, expected):
     np.testing.assert_allclose(found, expected, atol=1e-12)
 
 
-def test_rebuilding_a_row_picks_greedily_and_fits_by_least_squares():
+def test_rebuilding_a_row_equals_the_plain_pursuit_at_every_step():
     rows = uniform(200, 50)
     dictionary, row = learn(rows, 2, portable=True), rows[0]
-    steps, left, picked = rebuild(row, dictionary), row, []
+    steps = rebuild(row, dictionary)
     assert len(steps) == 5
-    for step in steps:
-        picked.append(np.abs(left @ dictionary).argmax())
-        coefficients = np.linalg.lstsq(dictionary[:, picked], row)[0]
-        left = row - dictionary[:, picked] @ coefficients
-        assert step.atoms.tolist() == picked
-        np.testing.assert_allclose(step.coefficients, coefficients, atol=1e-12)
-        np.testing.assert_allclose(step.rebuilt, row - left, atol=1e-12)
-        assert step.error == pytest.approx(np.linalg.norm(left))
+    for count, step in enumerate(steps, 1):
+        weights = plain.pursue(row, dictionary, count)
+        assert step.atoms.tolist() == steps[-1].atoms[:count].tolist()
+        np.testing.assert_allclose(step.coefficients, weights[step.atoms], atol=1e-12)
+        np.testing.assert_allclose(step.rebuilt, dictionary @ weights, atol=1e-12)
+        assert step.error == pytest.approx(np.linalg.norm(row - dictionary @ weights))
 
 
 def test_rebuilding_stops_when_nothing_is_left():
@@ -141,6 +146,7 @@ def test_rebuilding_stops_when_nothing_is_left():
 def test_a_row_stops_at_an_atom_that_is_square_to_it(second, used):
     atoms = np.array([[0.6, 0.8], [0.0, 1.0]])
     assert np.count_nonzero(pursue(np.array([[1.0, second]]), atoms, 2).coefficients) == used
+    assert np.count_nonzero(plain.pursue(np.array([1.0, second]), atoms.T, 2)) == used
 
 
 def test_the_first_atom_wins_a_tie():

@@ -1,4 +1,4 @@
-"""The learner, the filter and the measures against scikit-learn, Fairlearn and NumPy's own covariance."""
+"""The learner, the filter and the measures against scikit-learn, Fairlearn and the plain method."""
 
 import numpy as np
 import pytest
@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from sklearn.linear_model import Lasso
 from sklearn.metrics import accuracy_score
 
+from dicpf import plain
 from dicpf.datasets import dictionaries
 from dicpf.evaluation.experiments import train
 from dicpf.evaluation.measures import score, summarise
@@ -52,6 +53,8 @@ def test_the_measures_equal_fairlearns(seed, rows):
     by_group = MetricFrame(metrics={"right": accuracy_score, "found": true_positive_rate}, **theirs).by_group
     assert scores.gaps[0] == pytest.approx(demographic_parity_difference(**theirs))
     assert scores.errors[0] == pytest.approx(1 - accuracy_score(labels[0], flags[0]))
+    expected = {"gap": scores.gaps[0], "error": scores.errors[0]}
+    assert plain.score(flags[0], labels[0], group[0]) == pytest.approx(expected)
     np.testing.assert_allclose(scores.group_errors[0], 1 - by_group["right"], atol=1e-12)
     np.testing.assert_allclose(scores.true_positive_rates[0], by_group["found"])
 
@@ -68,16 +71,16 @@ def test_a_gap_with_an_empty_group_is_undefined_and_means_skip_it():
 @given(studies)
 def test_each_office_tests_its_blocks_on_its_own_rows(study):
     table = study.table
-    expected = [
-        np.cov(table.features[rows] @ atom, table.group[rows])[0, 1]
-        for rows, dictionary in zip(table.office_rows, study.dictionaries, strict=True)
-        for atom in dictionary.T
-    ]
-    np.testing.assert_allclose(study.blocks.covariances, expected, atol=1e-12)
+    for rho in map(study.rho, (0.003, 0.03, 0.1)):
+        sent = [
+            plain.filter_atoms(dictionary, table.features[rows], table.group[rows], rho)
+            for rows, dictionary in zip(table.office_rows, study.dictionaries, strict=True)
+        ]
+        np.testing.assert_array_equal(study.blocks.atoms[study.blocks.passing(rho)], np.hstack(sent).T)
     assert len(np.unique(table.office_rows)) == table.office_rows.size
     counts = [sum(study.blocks.counts(study.rho(stop))) for stop in study.stops]
     assert counts == sorted(counts)
-    assert (counts[0], counts[-1]) == (0, len(expected))
+    assert (counts[0], counts[-1]) == (0, len(study.blocks.atoms))
 
 
 @quick
