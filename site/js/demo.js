@@ -1,10 +1,11 @@
 // One demo card: its button, progress and Cancel, and whether its result still matches the settings.
 
-import { manifest, unzipped, worded } from "./dom.js";
+import { manifest, unzipped } from "./dom.js";
 import { showFigures } from "./figure.js";
 import { loadPlotly } from "./plot.js";
 import * as python from "./python.js";
 import * as settings from "./settings.js";
+import { enter, say, starting, Task } from "./task.js";
 
 /** By the name of their job. */
 export const demos = new Map();
@@ -14,7 +15,7 @@ export class Demo {
   result;
   /** A section's script may replace this, to send more than the settings. */
   params = () => ({});
-  #running;
+  #task = new Task();
   #turn = 0;
   #outdated = false;
   /** The study whose figures from before a run are on show, if they are. */
@@ -31,10 +32,10 @@ export class Demo {
     card.addEventListener("refused", ({ target }) => this.say(target.dataset.refusal));
     card.closest("details")?.addEventListener("toggle", () => this.catchUp());
     settings.subscribe((name) => this.depends.has(name) && this.#settingChanged());
-    python.events.addEventListener("study", () => this.#running || this.reset());
+    python.events.addEventListener("study", () => this.#task.running || this.reset());
     // After Retry, draw what Python could not.
     python.events.addEventListener("restart", () => {
-      if (!this.result && !this.#running && this.#idleFor !== python.chosen()) this.reset();
+      if (!this.result && !this.#task.running && this.#idleFor !== python.chosen()) this.reset();
     });
     demos.set(this.job, this);
     this.#markStale();
@@ -51,9 +52,7 @@ export class Demo {
     return Boolean(this.result) && [...this.depends].some((name) => this.result.settings[name] !== settings.get(name));
   }
 
-  say(text) {
-    this.#part(".status").replaceChildren(...worded(text));
-  }
+  say = (text) => say(this.card, text);
 
   /** With no result, the figures may still be another table's, or what is left of a run. */
   #markStale() {
@@ -61,15 +60,13 @@ export class Demo {
   }
 
   #enter(state, text = "") {
-    if (state !== "running" && document.activeElement === this.#part(".cancel")) this.#part(".run").focus();
-    this.card.dataset.state = this.card.closest("section").dataset.state = state;
+    enter(this.card, state, text);
     this.#markStale();
-    this.say(text);
   }
 
   #settingChanged() {
     const again = "Press the button again.";
-    if (this.#running) return this.cancel(`A setting changed, so the run was stopped. ${again}`);
+    if (this.#task.running) return this.cancel(`A setting changed, so the run was stopped. ${again}`);
     if (this.stale) this.#enter("idle", `This result is for other settings. ${again}`);
     else this.#enter(this.result ? "done" : "idle");
   }
@@ -86,7 +83,7 @@ export class Demo {
 
   /** Draw what was put off while the card was hidden. */
   catchUp() {
-    if (this.#outdated && !this.#running && this.card.checkVisibility()) this.reset();
+    if (this.#outdated && !this.#task.running && this.card.checkVisibility()) this.reset();
   }
 
   async #showIdle(turn) {
@@ -104,8 +101,7 @@ export class Demo {
   }
 
   cancel(text) {
-    this.#running?.abort();
-    this.#running = undefined;
+    this.#task.stop();
     this.#withoutNewResult("idle", text);
   }
 
@@ -121,26 +117,17 @@ export class Demo {
   }
 
   async run() {
-    if (this.#running) return this.say(python.isReady() ? "Already running." : "Already waiting for Python.");
-    const { signal } = (this.#running = new AbortController());
+    if (this.#task.running) return this.say(python.isReady() ? "Already running." : "Already waiting for Python.");
     this.#part("progress").removeAttribute("value");
-    this.#enter("running", python.isReady() ? "Working…" : "Waiting for Python and the data to load. This runs next.");
-    try {
-      const used = settings.snapshot();
-      const { figures, values } = await this.#compute(used, signal);
-      this.#clearForRun();
-      await showFigures(figures, () => !signal.aborted);
-      signal.throwIfAborted();
-      this.result = { values, settings: used };
-      this.#running = undefined;
-      this.#showAnswer(values.answer);
-      this.#enter("done");
-      this.card.dispatchEvent(new CustomEvent("result", { bubbles: true, detail: this.result }));
-    } catch (error) {
-      if (signal.aborted) return;
-      this.#running = undefined;
-      this.#withoutNewResult("error", error.plain ? error.message : "That did not work. Please try again.");
-    }
+    this.#enter("running", starting("Working…"));
+    const used = settings.snapshot();
+    const { values, problem, stopped } = await this.#task.run((signal) => this.#compute(used, signal));
+    if (stopped) return;
+    if (problem) return this.#withoutNewResult("error", problem);
+    this.result = { values, settings: used };
+    this.#showAnswer(values.answer);
+    this.#enter("done");
+    this.card.dispatchEvent(new CustomEvent("result", { bubbles: true, detail: this.result }));
   }
 
   /** A run's figures are about to replace whatever is on show. */
@@ -166,6 +153,8 @@ export class Demo {
     const start = performance.now();
     const last = await python.run(this.job, { ...used, ...this.params() }, { bytes, signal, onUpdate });
     performance.measure(`dicpf:${this.card.dataset.measure}`, { start });
+    this.#clearForRun();
+    await showFigures(last.figures, () => !signal.aborted);
     return last;
   }
 

@@ -6,6 +6,7 @@ import * as lesson from "../lesson.js";
 import * as levels from "../levels.js";
 import * as python from "../python.js";
 import * as settings from "../settings.js";
+import { starting, Task } from "../task.js";
 import * as answers from "./class-answers.js";
 import * as builder from "./class-link.js";
 
@@ -61,26 +62,21 @@ function showCheck(form, { summary = "", verdicts = {} }) {
 }
 
 async function check(form) {
-  checks.get(form)?.abort();
-  const { signal } = checks.set(form, new AbortController()).get(form);
-  showCheck(form, { summary: python.isReady() ? "Checking…" : "Waiting for Python to load. This runs next." });
+  showCheck(form, { summary: starting("Checking…") });
   const params = {
     exercise: form.dataset.exercise,
     answers: Object.fromEntries(new FormData(form)),
     runs: runs.get(form.dataset.runs) ?? [],
   };
-  const outcome = await python.run("check.run", params, { signal }).then(
-    ({ values }) => values,
-    (error) => ({ summary: error.plain ? error.message : "That did not work. Please try again." }),
-  );
-  if (!signal.aborted) showCheck(form, outcome);
+  const { values, problem, stopped } = await checks.get(form).run((signal) => python.run("check.run", params, { signal }));
+  if (!stopped) showCheck(form, values ?? { summary: problem });
 }
 
 /** A verdict is on the answer as it was. */
 function dropVerdict({ target }) {
   const question = target.closest(".question");
   if (!question) return;
-  checks.get(target.form)?.abort();
+  checks.get(target.form).stop();
   question.dataset.mark = "";
   for (const line of [question.querySelector(".verdict"), target.form.querySelector(".summary")]) line.textContent = "";
 }
@@ -104,6 +100,7 @@ async function load() {
     return;
   }
   for (const form of all(".exercise", holder)) {
+    checks.set(form, new Task());
     form.querySelector(".set-up").addEventListener("click", () => setUp(form));
     form.addEventListener("submit", (event) => {
       event.preventDefault();

@@ -5,6 +5,7 @@ import { all, root } from "../dom.js";
 import { showFigures } from "../figure.js";
 import * as python from "../python.js";
 import * as settings from "../settings.js";
+import { Task } from "../task.js";
 
 // Milliseconds for which a slider must rest before its curves are traced.
 const REST = 200;
@@ -12,12 +13,11 @@ const demo = demos.get("lab.run");
 const { card } = demo;
 const squares = all("[data-corner]", card);
 const controls = [...demo.depends].filter((name) => !python.STUDY.includes(name));
-const study = () => JSON.stringify(python.STUDY.map(settings.get));
+const tracing = new Task();
 const isRunning = () => card.dataset.state === "running";
 
 let held;
 let corner;
-let tracing;
 let timer;
 let inView = false;
 
@@ -30,27 +30,22 @@ function showSquares() {
 }
 
 function hold(values) {
-  held = values && { ...values, study: study() };
+  held = values && { ...values, study: python.chosen() };
   showSquares();
 }
 
 /** Draw the figures as they now stand, and again as each missing curve is finished. */
 async function trace() {
-  const { signal } = (tracing = new AbortController());
-  const show = ({ figures }) => showFigures(figures, () => !signal.aborted);
-  try {
-    const last = await python.run("lab_curves.run", demo.params(), { signal, onUpdate: show });
-    await show(last);
-    if (!signal.aborted) card.dataset.curves = "done";
-  } catch (error) {
-    if (signal.aborted) return;
-    card.dataset.curves = "error";
-    demo.say(error.plain ? error.message : "The curves could not be traced.");
-  }
+  const { problem, stopped } = await tracing.run(async (signal) => {
+    const show = ({ figures }) => showFigures(figures, () => !signal.aborted);
+    await show(await python.run("lab_curves.run", demo.params(), { signal, onUpdate: show }));
+  });
+  if (!stopped) card.dataset.curves = problem ? "error" : "done";
+  if (problem) demo.say(problem);
 }
 
 function retrace(delay = 0) {
-  tracing?.abort();
+  tracing.stop();
   clearTimeout(timer);
   card.dataset.curves = "waiting";
   if (inView && !isRunning() && root.dataset.engine === "ready") timer = setTimeout(trace, delay);
@@ -63,7 +58,7 @@ function forget() {
 
 // A mark carries its own settings, so no control puts it out of date.
 for (const name of controls) demo.depends.delete(name);
-demo.params = () => ({ "lab-records": held?.study === study() ? held.records : "[]", "lab-corner": corner });
+demo.params = () => ({ "lab-records": held?.study === python.chosen() ? held.records : "[]", "lab-corner": corner });
 
 settings.subscribe((name) => {
   if (python.STUDY.includes(name)) forget();

@@ -1,13 +1,14 @@
 // A card that follows its settings without a press. It has one job under way, and draws only its newest picture.
 
-import { fetched, manifest, worded } from "../dom.js";
+import { fetched, manifest } from "../dom.js";
 import { showFigures } from "../figure.js";
 import * as lesson from "../lesson.js";
 import * as python from "../python.js";
 import * as settings from "../settings.js";
+import { say, Task } from "../task.js";
 
 export class LiveCard {
-  #controller;
+  #task = new Task();
   #next;
   #drawing;
   #outdated = false;
@@ -18,7 +19,7 @@ export class LiveCard {
     this.card = document.getElementById(id);
     const follow = () => {
       if (!python.isReady()) this.card.toggleAttribute("data-stale", true);
-      this.#outdated = !this.card.checkVisibility() && !this.#controller;
+      this.#outdated = !this.card.checkVisibility() && !this.#task.running;
       if (!this.#outdated) refresh();
     };
     settings.subscribe((name) => [...python.STUDY, ...depends].includes(name) && follow());
@@ -42,9 +43,7 @@ export class LiveCard {
     await this.#draw(figures);
   }
 
-  say(text) {
-    this.card.querySelector(".status").replaceChildren(...worded(text));
-  }
+  say = (text) => say(this.card, text);
 
   /** `actions` is by the buttons' names. */
   listen(actions) {
@@ -67,13 +66,8 @@ export class LiveCard {
     return (this.#drawing ??= drawAll().finally(() => (this.#drawing = undefined)));
   }
 
-  /**
-   * Run a job in place of any other. Gives { values } once they are drawn, { problem } if it fails, and
-   * nothing if it is replaced. `onValues` hears of each picture as it arrives.
-   */
-  async run(job, params, onValues) {
-    this.#controller?.abort();
-    const { signal } = (this.#controller = new AbortController());
+  /** Run a job as a Task, which ends once it is drawn. `onValues` hears of each picture as it arrives. */
+  run(job, params, onValues) {
     const onUpdate = ({ figures, values }) => {
       if (!Object.keys(figures).length) return;
       onValues?.(values);
@@ -81,14 +75,6 @@ export class LiveCard {
       this.card.removeAttribute("data-stale");
       this.#draw(figures).catch(() => {});
     };
-    try {
-      const { values } = await python.run(job, params, { signal, onUpdate });
-      await this.#drawing;
-      return signal.aborted ? undefined : { values };
-    } catch (error) {
-      if (!signal.aborted) return { problem: error.plain ? error.message : "That did not work. Please try again." };
-    } finally {
-      if (!signal.aborted) this.#controller = undefined;
-    }
+    return this.#task.run((signal) => python.run(job, params, { signal, onUpdate }).finally(() => this.#drawing));
   }
 }

@@ -2,9 +2,8 @@
 
 import * as python from "../python.js";
 import * as settings from "../settings.js";
+import * as task from "../task.js";
 import { LiveCard } from "./learn-card.js";
-
-const WAITING = "Waiting for Python and the data to load. This runs next.";
 
 function startLesson() {
   const most = Number(document.getElementById("learn-until").max);
@@ -17,13 +16,12 @@ function startLesson() {
 
   function enter(state, text = "") {
     const running = state === "running";
-    live.card.dataset.state = live.card.closest("section").dataset.state = state;
+    task.enter(live.card, state, text);
     live.allow({ start: !running, pause: running, step: !running && round < most, use: running || round > 0 });
-    live.say(text);
   }
 
   function finish(outcome) {
-    if (!outcome) return false;
+    if (outcome.stopped) return false;
     until = undefined;
     if (outcome.problem) enter("error", outcome.problem);
     else if ((round = outcome.values.round)) enter("done", `Stopped at round ${round.toLocaleString("en")}.`);
@@ -40,7 +38,7 @@ function startLesson() {
 
   async function learn(last) {
     until = last;
-    enter("running", python.isReady() ? "Learning…" : WAITING);
+    enter("running", task.starting("Learning…"));
     const start = python.whenReady().then(() => performance.now(), () => {});
     let latest;
     const outcome = await live.run("learn.run", { attempt, "learn-until": last }, (values) => {
@@ -83,7 +81,7 @@ function startRebuilding() {
 
   async function show() {
     const row = Number(settings.get("learn-row"));
-    const { values, problem } = (await live.run("rebuild.idle", { blocks, "learn-row": row })) ?? {};
+    const { values, problem } = await live.run("rebuild.idle", { blocks, "learn-row": row });
     if (problem) live.say(problem);
     if (!values) return;
     ({ blocks, rows } = values);
@@ -93,7 +91,7 @@ function startRebuilding() {
 
   function change(by) {
     blocks = Math.max(blocks + by, 0);
-    if (!python.isReady()) live.say(WAITING);
+    live.say(task.starting(""));
     return show();
   }
 

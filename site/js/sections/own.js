@@ -5,6 +5,7 @@ import { all, element, fetched, manifest, worded } from "../dom.js";
 import { csv, save } from "../download.js";
 import * as python from "../python.js";
 import * as settings from "../settings.js";
+import { enter, starting, Task } from "../task.js";
 import * as form from "./own-form.js";
 
 const part = (name) => document.getElementById(`own-${name}`);
@@ -21,53 +22,33 @@ const ANSWERS = {
 /** The file on the form: { file, preset, options, number, sheet }. */
 let shown;
 let count = 0;
-let working;
-let checking;
-
-const sentence = (error) => (error.plain ? error.message : "That did not work. Please try again.");
-
-function enter(step, state, text = "") {
-  if (state !== "running" && document.activeElement === step.querySelector(".stop")) {
-    step.querySelector("input, button.primary").focus();
-  }
-  step.dataset.state = section.dataset.state = state;
-  step.querySelector(".status").replaceChildren(...worded(text));
-}
+const [working, checking] = [new Task(), new Task()];
+/** The step that `working` is for. */
+let busy;
 
 function cancel(text) {
-  if (!working) return;
-  working.controller.abort();
-  enter(working.step, "idle", text);
-  working = undefined;
+  if (working.running) enter(busy, "idle", text);
+  working.stop();
 }
 
-/** One thing at a time, with progress and Cancel. Gives its result, or nothing if it did not finish. */
+/** One thing at a time, with progress and Cancel. Gives its values, or nothing if it did not finish. */
 async function attempt(step, text, work) {
   cancel("");
-  checking?.abort();
-  const { signal } = (working = { step, controller: new AbortController() }).controller;
-  const bar = step.querySelector("progress");
+  checking.stop();
+  const bar = (busy = step).querySelector("progress");
   bar.removeAttribute("value");
-  enter(step, "running", python.isReady() ? text : "Waiting for Python to load. This runs next.");
-  const onUpdate = ({ progress }) => progress && (bar.value = progress);
+  enter(step, "running", starting(text));
   const start = performance.now();
-  try {
+  const { values, problem, stopped } = await working.run(async (signal) => {
     await python.whenReady();
     signal.throwIfAborted();
     enter(step, "running", text);
-    const outcome = await work({ signal, onUpdate });
-    signal.throwIfAborted();
-    performance.measure(`dicpf:${step.id}`, { start });
-    working = undefined;
-    enter(step, "idle");
-    return outcome;
-  } catch (error) {
-    if (signal.aborted) return;
-    working = undefined;
-    enter(step, "error", sentence(error));
-  } finally {
-    if (!working && part("check").ariaBusy === "true") check();
-  }
+    return work({ signal, onUpdate: ({ progress }) => progress && (bar.value = progress) });
+  });
+  if (values) performance.measure(`dicpf:${step.id}`, { start });
+  if (!stopped) enter(step, problem ? "error" : "idle", problem);
+  if (!working.running && part("check").ariaBusy === "true") check();
+  return values;
 }
 
 async function contents(file) {
@@ -96,7 +77,7 @@ async function open(source) {
     const isZip = String.fromCharCode(...bytes.subarray(0, 2)) === "PK";
     await Promise.all([python.install(manifest.own.reader), isZip && python.install(manifest.own.workbooks)]);
     const own = { name: file.name, options, number, sheet: shown?.number };
-    return (await python.run("own_file.read", { own }, { bytes, ...watch })).values;
+    return python.run("own_file.read", { own }, { bytes, ...watch });
   });
   if (shown?.sheet.sheet) part("sheet").value = shown.sheet.sheets.indexOf(shown.sheet.sheet);
   if (read?.question) return ask(read, source);
@@ -131,23 +112,20 @@ function showCheck(summary, notes) {
 
 /** Say what the choices would give, and all that would be left out, before any time goes into learning. */
 async function check() {
-  checking?.abort();
-  const { signal } = (checking = new AbortController());
+  checking.stop();
   const choices = form.choices();
   if (typeof choices === "string") return showCheck(choices, shown.sheet.notes);
   part("check").ariaBusy = true;
-  try {
-    const { values } = await python.run("own_file.check", { own: { sheet: shown.number, choices } }, { signal });
-    signal.throwIfAborted();
-    form.showColumns(values.dropped);
-    showCheck(values.summary, values.notes);
-  } catch (error) {
-    if (!signal.aborted) showCheck(sentence(error), shown.sheet.notes);
-  }
+  const own = { sheet: shown.number, choices };
+  const { values, problem } = await checking.run((signal) => python.run("own_file.check", { own }, { signal }));
+  if (problem) showCheck(problem, shown.sheet.notes);
+  if (!values) return;
+  form.showColumns(values.dropped);
+  showCheck(values.summary, values.notes);
 }
 
 async function learn() {
-  if (working?.step === part("learning")) return;
+  if (part("learning").dataset.state === "running") return;
   const choices = form.choices();
   if (typeof choices === "string") return enter(part("learning"), "error", choices);
   const own = { sheet: shown.number, options: shown.options, choices, number: ++count };
@@ -155,7 +133,7 @@ async function learn() {
     python.run("own.learn", { own }, watch),
   );
   if (!learned || !(await python.useOwn(own.number))) return;
-  const { loosened } = learned.values;
+  const { loosened } = learned;
   if (loosened) settings.set("strictness", loosened);
   part("loosened").hidden = !loosened;
   if (document.activeElement === part("learn")) {
@@ -166,7 +144,7 @@ async function learn() {
 }
 
 function choicesChanged() {
-  if (working?.step === part("learning")) cancel("A choice changed, so the learning was stopped.");
+  if (part("learning").dataset.state === "running") cancel("A choice changed, so the learning was stopped.");
   else if (python.hasOwn()) enter(part("learning"), "idle", "Press the button to use these choices.");
   else enter(part("learning"), "idle");
   check();
@@ -190,7 +168,7 @@ function download({ target: { value: format } }) {
 
 function forget() {
   cancel("");
-  checking?.abort();
+  checking.stop();
   if (!shown) return enter(part("opening"), "idle");
   shown = undefined;
   showCheck("", []);
