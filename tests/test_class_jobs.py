@@ -15,9 +15,9 @@ from dicpf.errors import DicpfError
 from dicpf.evaluation.study import Study
 from dicpf.figures.words import in_plain
 from dicpf.worker.exercises import EXERCISES
+from dicpf.worker.exercises.questions import FRACTION, Question
 from dicpf.worker.jobs import find
 from dicpf.worker.protocol import Request
-from dicpf.worker.questions import FRACTION, Question
 from dicpf.worker.session import Session
 
 SHARE = Question("share", "", lambda run: run["truth"])

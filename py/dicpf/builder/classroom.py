@@ -10,9 +10,9 @@ from dicpf.builder.assets import Assets
 from dicpf.evaluation.study import Study
 from dicpf.worker.check import latest_fitting
 from dicpf.worker.exercises import EXERCISES
+from dicpf.worker.exercises.questions import Exercise, Values
 from dicpf.worker.jobs import find
 from dicpf.worker.protocol import Request
-from dicpf.worker.questions import Exercise, Values
 from dicpf.worker.session import Session
 
 # What a lesson link can pick. These names are in teachers' links, so none may be dropped.

@@ -8,8 +8,8 @@ from dicpf.errors import DicpfError
 from dicpf.figures.words import listed
 from dicpf.worker import learn
 from dicpf.worker.exercises import EXERCISES
+from dicpf.worker.exercises.questions import Exercise
 from dicpf.worker.protocol import Request, Update
-from dicpf.worker.questions import Exercise
 
 Run: TypeAlias = Mapping[str, Any]  # its "settings" and its "values"
 
