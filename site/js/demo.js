@@ -1,6 +1,6 @@
 // One demo card: its button, progress and Cancel, and whether its result still matches the settings.
 
-import { manifest, unzipped } from "./dom.js";
+import { isShown, manifest, unzipped } from "./dom.js";
 import { showFigures } from "./figure.js";
 import { loadPlotly } from "./plot.js";
 import * as python from "./python.js";
@@ -77,13 +77,13 @@ export class Demo {
     this.result = undefined;
     this.#enter("idle");
     this.#showAnswer();
-    this.#outdated = !this.card.checkVisibility();
+    this.#outdated = !isShown(this.card);
     if (!this.#outdated) await this.#showIdle(turn);
   }
 
   /** Draw what was put off while the card was hidden. */
   catchUp() {
-    if (this.#outdated && !this.#task.running && this.card.checkVisibility()) this.reset();
+    if (this.#outdated && !this.#task.running && isShown(this.card)) this.reset();
   }
 
   async #showIdle(turn) {

@@ -11,6 +11,10 @@ export function element(tag, properties = {}, ...children) {
   return made;
 }
 
+/** Whether an element is laid out, and outside any closed fold. Safari has checkVisibility only from 17.4. */
+export const isShown = (node) =>
+  node.getClientRects().length > 0 && !node.closest("details:not([open]) > :not(summary)");
+
 // Python's say() puts a plain and a technical wording between these control characters.
 const CHOICE = /\x02([^\x1f]*)\x1f([^\x03]*)\x03/g;
 const isTechnical = () => !["general", "school"].includes(root.dataset.level);

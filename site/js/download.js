@@ -1,6 +1,6 @@
 // Saving a figure as an image or as CSV. The files are made here; nothing is sent anywhere.
 
-import { all, element, root } from "./dom.js";
+import { all, element, isShown, root } from "./dom.js";
 
 const PAINTED = [
   ...["display", "fill", "fill-opacity", "opacity", "paint-order", "stroke", "stroke-dasharray"],
@@ -58,7 +58,7 @@ async function picture(svg) {
 function write(context, holder) {
   const texts = document.createTreeWalker(holder, NodeFilter.SHOW_TEXT);
   for (let text; (text = texts.nextNode()); ) {
-    if (text.parentElement.closest("svg") || !text.parentElement.checkVisibility()) continue;
+    if (text.parentElement.closest("svg") || !isShown(text.parentElement)) continue;
     const { color, fontWeight, fontSize, fontFamily } = getComputedStyle(text.parentElement);
     Object.assign(context, { fillStyle: color, font: `${fontWeight} ${fontSize} ${fontFamily}` });
     for (const { 0: word, index } of text.data.matchAll(/[^\s-]*-|[^\s-]+/g)) {

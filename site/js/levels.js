@@ -1,13 +1,13 @@
 // The reading level, and the deeper sections that General keeps folded.
 
-import { all, root } from "./dom.js";
+import { all, isShown, root } from "./dom.js";
 import { redrawAll } from "./plot.js";
 import * as settings from "./settings.js";
 
 function apply() {
   const level = settings.get("level");
   // The text above changes length, so hold in place whatever the reader is looking at.
-  const marks = all("h1, h2, .demo").filter((mark) => mark.checkVisibility());
+  const marks = all("h1, h2, .demo").filter((mark) => isShown(mark));
   const anchor = marks.find((mark) => mark.getBoundingClientRect().bottom > 80);
   const top = anchor?.getBoundingClientRect().top;
   root.dataset.level = level;

@@ -1,6 +1,6 @@
 // Draws Python's charts with Plotly, in the page's colours, wording and width.
 
-import { atLevel, element, manifest, root } from "./dom.js";
+import { atLevel, element, isShown, manifest, root } from "./dom.js";
 
 const CONFIG = { displayModeBar: false, showTips: false, doubleClick: false };
 const charts = new Map();
@@ -33,7 +33,7 @@ async function paint(holder) {
   const chart = charts.get(holder);
   const { clientWidth: width, clientHeight: height } = holder;
   // A hidden chart has no width; the observer paints it once it is revealed.
-  chart.width = holder.checkVisibility() ? width : 0;
+  chart.width = isShown(holder) ? width : 0;
   if (!chart.width) return;
   const style = getComputedStyle(root);
   const font = { family: style.getPropertyValue("--sans"), size: 12, color: "var(--muted)" };

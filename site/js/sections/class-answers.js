@@ -1,6 +1,6 @@
 // The reader's answers: kept as they are typed, downloaded, and cleared. Only what is typed is ever stored.
 
-import { all } from "../dom.js";
+import { all, isShown } from "../dom.js";
 import { csv, save } from "../download.js";
 import * as store from "./class-store.js";
 
@@ -49,7 +49,7 @@ function row(field) {
 }
 
 function download() {
-  const rows = [...fields.values()].filter((field) => field.value || field.checkVisibility()).map(row);
+  const rows = [...fields.values()].filter((field) => field.value || isShown(field)).map(row);
   // Answers to exercises that a later edit of the site has removed.
   const orphans = [...store.saved()].filter(([name]) => !fields.has(name)).map(([name, text]) => ["", name, text, ""]);
   save("answers.csv", csv([["Exercise", "Question", "Answer", "Check"], ...rows, ...orphans]), "text/csv");

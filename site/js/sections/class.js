@@ -1,7 +1,7 @@
 // The exercises: loading them, setting one up, and sending its answers and the reader's runs to be checked.
 
 import { demos } from "../demo.js";
-import { all, atLevel, element, fetched, worded } from "../dom.js";
+import { all, atLevel, element, fetched, isShown, worded } from "../dom.js";
 import * as lesson from "../lesson.js";
 import * as levels from "../levels.js";
 import * as python from "../python.js";
@@ -44,7 +44,7 @@ function setUp(form) {
     slip.remove();
     back.remove();
     // A lower reading level may have hidden the exercise meanwhile.
-    if (form.checkVisibility() || !holder.checkVisibility()) goTo(form, form.querySelector("[name]"));
+    if (isShown(form) || !isShown(holder)) goTo(form, form.querySelector("[name]"));
     else goTo(holder, document.querySelector("#class summary"));
   };
   card.prepend(slip);

@@ -1,6 +1,6 @@
 // A card that follows its settings without a press. It has one job under way, and draws only its newest picture.
 
-import { fetched, manifest } from "../dom.js";
+import { fetched, isShown, manifest } from "../dom.js";
 import { showFigures } from "../figure.js";
 import * as lesson from "../lesson.js";
 import * as python from "../python.js";
@@ -19,7 +19,7 @@ export class LiveCard {
     this.card = document.getElementById(id);
     const follow = () => {
       if (!python.isReady()) this.card.toggleAttribute("data-stale", true);
-      this.#outdated = !this.card.checkVisibility() && !this.#task.running;
+      this.#outdated = !isShown(this.card) && !this.#task.running;
       if (!this.#outdated) refresh();
     };
     settings.subscribe((name) => [...python.STUDY, ...depends].includes(name) && follow());
