@@ -2,11 +2,8 @@
 
 import json
 from importlib import import_module
-from pkgutil import iter_modules
-from types import ModuleType
 from typing import Any
 
-from dicpf import worker
 from dicpf.attacks.genetic import GENERATIONS, POPULATION
 from dicpf.builder import results
 from dicpf.datasets import printed
@@ -27,13 +24,18 @@ LEVELS = {
     "graduate": "Graduate",
     "researcher": "Researcher",
 }
-
-
-def demos() -> dict[str, ModuleType]:
-    """Every module of dicpf.worker with an `idle` job is a demo."""
-    names = sorted(found.name for found in iter_modules(worker.__path__))
-    modules = {name: import_module(f"dicpf.worker.{name}") for name in names}
-    return {name: module for name, module in modules.items() if hasattr(module, "idle")}
+# The modules of dicpf.worker whose `idle` and `run` give the templates their figures.
+DEMOS = (
+    "train",
+    "sweep",
+    "attack",
+    "learn",
+    "rebuild",
+    "lab",
+    "lab_tour",
+    "leak",
+    "defend",
+)
 
 
 def context(studies: dict[str, Study], opening: str) -> dict[str, Any]:
@@ -50,7 +52,7 @@ def context(studies: dict[str, Study], opening: str) -> dict[str, Any]:
         "filter": view,
         "stop": view["stops"][study.stops.index(OPENING)],
         "strictnesses": [filter_figure.stop_name(stop) for stop in sorted(STRICTER + SWEEP)],
-        "workers": demos(),
+        "workers": {name: import_module(f"dicpf.worker.{name}") for name in DEMOS},
         "idle": _figures("idle", study) | _methods(cited["flag_no_one_error"]),
         "computed": _figures("run", study),
         "on_crime": results.outcome("train.run", studies["crime"]).values,
@@ -66,7 +68,7 @@ def context(studies: dict[str, Study], opening: str) -> dict[str, Any]:
 
 def idle_charts(study: Study) -> bytes:
     """What each demo's `idle` job would send, for Plotly to draw while Python loads."""
-    jobs = [f"{demo}.idle" for demo in demos()]
+    jobs = [f"{demo}.idle" for demo in DEMOS]
     charts = {job: message(results.outcome(job, study))["figures"] for job in jobs}
     # The last digits depend on the machine's BLAS, and the same inputs must build the same bytes.
     rounded = json.loads(json.dumps(charts), parse_float=lambda text: round(float(text), 5) + 0.0)
@@ -74,7 +76,7 @@ def idle_charts(study: Study) -> bytes:
 
 
 def _figures(job: str, study: Study) -> dict[str, Figure]:
-    updates = [results.outcome(f"{demo}.{job}", study) for demo in demos()]
+    updates = [results.outcome(f"{demo}.{job}", study) for demo in DEMOS]
     return {name: figure for update in updates for name, figure in update.figures.items()}
 
 
