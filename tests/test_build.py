@@ -73,6 +73,14 @@ def test_a_broken_template_is_named_and_leaves_the_old_site_whole(
     assert contents(out) == contents(built)
 
 
+def test_a_misspelt_section_stops_the_build(edition, tmp_path, monkeypatch, capsys):
+    templates = shutil.copytree(TEMPLATES, tmp_path / "templates")
+    (templates / "sections/glossary.html").rename(templates / "sections/glosary.html")
+    monkeypatch.setattr(markup, "TEMPLATES", templates)
+    assert main(["build", "--data", edition, "--out", str(tmp_path / "site")]) == 1
+    assert "sections/glossary.html" in capsys.readouterr().err
+
+
 def test_without_the_authors_files_the_build_and_the_page_say_so(tmp_path, monkeypatch, capsys):
     monkeypatch.setenv("DICPF_DATA_DIR", str(tmp_path))
     assert main(["build", "--data", "authors", "--out", str(tmp_path / "site")]) == 1

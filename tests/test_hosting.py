@@ -30,8 +30,7 @@ def test_another_folder_cache_and_hash_seed_build_the_same_bytes(built, edition,
         shutil.copytree(ROOT / name, tmp_path / name, copy_function=shutil.copyfile)
     shutil.copyfile(ROOT / "LICENSE", tmp_path / "LICENSE")
     # The new cache starts with the pinned downloads alone, whose bytes their hashes fix.
-    for name in vendor.PINS:
-        pinned = vendor.download(name).parents[1]
+    for pinned in [vendor._node().parents[1], *(vendor.download(name).parents[2] for name in vendor.PINS)]:
         shutil.copytree(pinned, tmp_path / "cache" / pinned.relative_to(cache_folder()))
     changed = {
         "PYTHONPATH": str(tmp_path / "py"),

@@ -9,7 +9,7 @@ from threading import Barrier
 
 import pytest
 
-from dicpf.builder import runtime, vendor
+from dicpf.builder import cache, runtime, vendor
 from dicpf.builder.packing import unarchive
 from dicpf.builder.slim.imports import imported_names, numpy_attributes
 from dicpf.errors import DicpfError
@@ -18,8 +18,10 @@ from dicpf.worker import bridge
 
 @pytest.fixture
 def empty_cache(tmp_path, monkeypatch):
+    vendor.node()  # from the usual cache
+    monkeypatch.setattr(vendor, "_fetched", vendor._fetched.__wrapped__)
     monkeypatch.setenv("DICPF_CACHE_DIR", str(tmp_path / "cache"))
-    return tmp_path / "cache" / "runtime"
+    return tmp_path / "cache" / "build"
 
 
 @pytest.fixture
@@ -42,6 +44,11 @@ def test_a_wheel_is_fetched_once(empty_cache, local_wheel):
     local_wheel.unlink()
     assert vendor.wheel("tiny") == folder
     assert (folder / "tiny.py").read_text() == "answer = 42"
+
+
+def test_a_damaged_download_is_fetched_again(empty_cache, local_wheel):
+    (vendor.wheel("tiny") / "tiny.py").write_text("answer = 4")
+    assert (vendor.wheel("tiny") / "tiny.py").read_text() == "answer = 42"
 
 
 def test_a_download_with_another_hash_is_refused_and_not_kept(empty_cache, local_wheel):
@@ -67,11 +74,11 @@ def test_two_builds_at_once_share_one_whole_folder(empty_cache):
             (folder / name).touch()
             both_writing.wait(30)
 
-        return vendor.cached_folder("shared", fill)
+        return cache.folder("shared", fill)
 
     with ThreadPoolExecutor(2) as pool:
         first, second = pool.map(build, "ab")
-    assert [first] == [second] == list(empty_cache.iterdir())
+    assert [first.parent] == [second.parent] == list(empty_cache.iterdir())
     assert len(list(first.iterdir())) == 1
 
 

@@ -48,7 +48,8 @@ def link(settings: Mapping[str, str], section: str = "") -> str:
 
 def key(exercise: Exercise, study: Study) -> dict[str, str]:
     """The answers, by question, of a reader who follows the steps at the default seed."""
-    values = results.remembered(f"exercise-{exercise.id}", study, lambda: follow(exercise, study))
+    modules = ["dicpf.worker.exercises", results.module_of(exercise.job)]
+    values = results.remembered(f"exercise-{exercise.id}", study, lambda: follow(exercise, study), modules)
     fitting = latest_fitting(exercise, [{"settings": exercise.setup, "values": values}])
     return {question.id: question.answer(fitting["values"]) for question in exercise.questions}
 

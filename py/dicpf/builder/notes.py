@@ -22,7 +22,8 @@ TELLING_AUC = 0.8
 def context(study: Study) -> dict[str, Any]:
     data = Data(study.table, dictionaries.default_rounds(study.table))
     found = {
-        name: remembered(f"finding.{name}", study, partial(findings.compute, name, data)) for name in QUOTED
+        name: remembered(f"finding.{name}", study, partial(findings.compute, name, data), [findings.__name__])
+        for name in QUOTED
     }
     return found | {
         "table": study.table.name,

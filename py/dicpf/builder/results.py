@@ -1,26 +1,28 @@
 """Run the page's own jobs at build time, for the first paint and for readers without JavaScript."""
 
 import hashlib
+import inspect
 import pickle
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import fields, is_dataclass
 from importlib import import_module
 from pathlib import Path
 from typing import TypeVar
 
 import numpy as np
 
-from dicpf.builder.vendor import cached_folder
+from dicpf.builder import cache, sources
 from dicpf.datasets import dictionaries
 from dicpf.evaluation.study import Study
 from dicpf.figures.paper import family
+from dicpf.paths import DATA
 from dicpf.worker.jobs import find
 from dicpf.worker.payloads import pack_arrays
 from dicpf.worker.protocol import Request, Update
 from dicpf.worker.session import Session
 
 T = TypeVar("T")
-PACKAGE = Path(__file__).parents[1]
 
 
 def file_for(job: str, study: Study) -> bytes | None:
@@ -34,25 +36,50 @@ def file_for(job: str, study: Study) -> bytes | None:
 def outcome(job: str, study: Study) -> Update:
     """The update that a job ends with, at the default settings."""
 
+    payload = file_for(job, study)
+
     def run() -> Update:
         session, name = Session(), family(study.table)
         session.add(name, study.table, study.dictionaries)
-        request = Request(session, {"table": name}, file_for(job, study))
-        (last,) = deque(find(job)(request), maxlen=1)
+        (last,) = deque(find(job)(Request(session, {"table": name}, payload)), maxlen=1)
         return last
 
-    return remembered(job, study, run)
+    return remembered(job, study, run, [module_of(job)], payload)
 
 
-def remembered(name: str, study: Study, compute: Callable[[], T]) -> T:
-    """`compute()`, kept in the user's cache until the study or any of our Python changes."""
-    digest = hashlib.sha256(np.__version__.encode())
-    for array in study.table.features, study.table.labels, study.table.group, study.dictionaries:
-        digest.update(array.tobytes())
-    for path in sorted(PACKAGE.rglob("*.py")):
-        digest.update(path.read_bytes())
+def module_of(job: str) -> str:
+    return f"dicpf.worker.{job.partition('.')[0]}"
 
-    def fill(folder: Path) -> None:
-        (folder / "result").write_bytes(pickle.dumps(compute()))
 
-    return pickle.loads((cached_folder(f"{name}-{digest.hexdigest()[:24]}", fill) / "result").read_bytes())
+def remembered(
+    name: str,
+    study: Study,
+    compute: Callable[[], T],
+    modules: Sequence[str] = (),
+    payload: bytes | None = None,
+) -> T:
+    """`compute()`, kept until the study, a file in data/ or the code changes.
+
+    The code is the file that defines `compute`, and all that `modules` can reach: by default, everything.
+    """
+    home = Path(inspect.getfile(getattr(compute, "func", compute)))
+    code = sources.reachable(modules) if modules else set(sources.PACKAGE.rglob("*.py"))
+    inputs = [
+        np.__version__,
+        _contents([study, payload]),
+        cache.fingerprint(code, sources.PACKAGE),
+        cache.fingerprint([home], home.parent),
+        cache.fingerprint(DATA.rglob("*"), DATA),
+    ]
+    return pickle.loads(cache.kept(name, inputs, lambda: pickle.dumps(compute())))
+
+
+def _contents(value: object) -> object:
+    """The value with every field spelt out and every array hashed, so that its repr leaves nothing out."""
+    if is_dataclass(value):
+        return {field.name: _contents(getattr(value, field.name)) for field in fields(value)}
+    if isinstance(value, list | tuple):
+        return [_contents(item) for item in value]
+    if isinstance(value, np.ndarray):
+        return value.shape, value.dtype.str, _contents(value.tobytes())
+    return hashlib.sha256(value).hexdigest() if isinstance(value, bytes) else value

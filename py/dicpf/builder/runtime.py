@@ -6,9 +6,10 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
-from dicpf.builder import pyscript, vendor
+from dicpf.builder import cache, pyscript, vendor
 from dicpf.builder.packing import Files, archive, in_pyodide, read_files, unarchive, zstd_archive
-from dicpf.builder.slim.imports import imported_names, numpy_attributes
+from dicpf.builder.slim.imports import numpy_attributes
+from dicpf.builder.sources import imports
 from dicpf.errors import DicpfError
 from dicpf.paths import SITE
 
@@ -20,6 +21,8 @@ SUBPACKAGES = ("numerics", "office", "modeler", "methods", "attacks", "evaluatio
 PROVIDED = {"dicpf", "host", "js", "polyscript"}
 # What no import statement shows: codecs that zipfile and NumPy ask for by name.
 ALWAYS = {f"encodings.{name}" for name in ("ascii", "cp437", "latin_1", "unicode_escape", "utf_8_sig")}
+# Modules with none inside them.
+FLAT = {"collections.abc", "dataclasses", "functools", "itertools", "math", "numpy.linalg", "typing"}
 
 NEVER_RUN = re.compile(r"\.dist-info/|(^|/)tests/|__pycache__/|\.(pyi|typed|h|a)$")
 # These do nothing but attach help to NumPy's C functions.
@@ -59,8 +62,7 @@ def runtime_files() -> Files:
 
 def package_archive() -> bytes:
     """Our own code for the browser, compiled."""
-    sources = _start_up_sources()
-    return _cached("package", _hashes(sources), lambda: archive(in_pyodide("compile_all", sources)))
+    return archive(_compiled(_start_up_sources()))
 
 
 def library_archive() -> bytes:
@@ -85,19 +87,27 @@ def extras_archive(wheels: Sequence[str], subpackages: Sequence[str]) -> bytes:
     """
     ours = _sources(subpackages)
     start_up = _start_up_modules()
+    required, optional = _imports(_start_up_sources() | ours)
 
     def make() -> bytes:
         theirs = {path: content for name in wheels for path, content in _wheel_files(name).items()}
-        required, optional = _imports(_start_up_sources() | ours)
         # A wheel may try imports that fail, and does so in the browser too.
-        optional |= _imports(theirs, ours=False)[0]
-        modules = _library(required, optional, _numpy(required | optional) | theirs, all_codecs=True)
-        modules |= in_pyodide("compile_all", theirs | ours)
+        wanted = optional | _imports(theirs, ours=False)[0]
+        modules = _library(required, wanted, _numpy(required | wanted) | theirs, all_codecs=True)
+        modules |= in_pyodide("compile_all", theirs)
         shipped = unarchive(start_up)
         return archive({path: content for path, content in modules.items() if path not in shipped})
 
     pins = [vendor.PINS[name].sha256 for name in wheels]
-    return _cached("extras", [pins, _hashes(ours | {"": start_up})], make)
+    modules = _cached("extras", [pins, sorted(required), sorted(optional), _hashes({"": start_up})], make)
+    return archive(unarchive(modules) | _compiled(ours))
+
+
+def _compiled(sources: Files) -> Files:
+    """Starting Pyodide takes longer than compiling, so all our code for the browser is done at once."""
+    everything = _start_up_sources() | _sources(["files"]) | sources
+    code = _cached("package", _hashes(everything), lambda: archive(in_pyodide("compile_all", everything)))
+    return {path: content for path, content in unarchive(code).items() if path[:-1] in sources}
 
 
 def licences() -> dict[str, str]:
@@ -153,10 +163,7 @@ def _imports(sources: Files, *, ours: bool = True) -> tuple[set[str], set[str]]:
     required: set[str] = set()
     optional: set[str] = set()
     for path in filter(lambda path: path.endswith(".py"), sources):
-        try:
-            at_once, later = imported_names(sources[path], ".".join(path.split("/")[:-1]))
-        except SyntaxError as error:
-            raise DicpfError(f"{path} is not valid Python, at line {error.lineno}.") from error
+        at_once, later = imports(path, sources[path])
         required |= at_once
         if ours:
             _check_shipped(at_once, path, sources)
@@ -177,7 +184,9 @@ def _numpy_submodules(names: set[str]) -> set[str]:
 
 
 def _outside(names: set[str]) -> set[str]:
-    return {name for name in names if name.partition(".")[0] not in PROVIDED}
+    """With `typing` for `typing.Any` and its like, whose first use would otherwise rebuild the library."""
+    outside = {name for name in names if name.partition(".")[0] not in PROVIDED}
+    return {name.rpartition(".")[0] if name.rpartition(".")[0] in FLAT else name for name in outside}
 
 
 def _library(required: set[str], optional: set[str], packages: Files, *, all_codecs: bool = False) -> Files:
@@ -194,11 +203,5 @@ def _hashes(files: Files) -> dict[str, str]:
 def _cached(name: str, inputs: object, make: Callable[[], bytes]) -> bytes:
     """`make()`, remembered for as long as the inputs, the pins and the code that makes it stay the same."""
     makers = [Path(__file__), BUILDER / "packing.py", *(BUILDER / "slim").iterdir()]
-    recipe = _hashes(read_files(makers, BUILDER))
     pins = [vendor.PINS[name].sha256 for name in ("pyodide", "numpy")]
-    key = hashlib.sha256(json.dumps([inputs, recipe, pins]).encode()).hexdigest()[:24]
-
-    def fill(folder: Path) -> None:
-        (folder / "archive").write_bytes(make())
-
-    return (vendor.cached_folder(f"{name}-{key}", fill) / "archive").read_bytes()
+    return cache.kept(name, [inputs, cache.fingerprint(makers, BUILDER), pins], make)

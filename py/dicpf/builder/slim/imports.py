@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Iterator
+from functools import cache
 
 # Blocks and functions that only a type checker or a module's own command line would run.
 NEVER_TRUE = {"TYPE_CHECKING", "typing.TYPE_CHECKING", "__name__ == '__main__'"}
@@ -22,6 +23,7 @@ def imported_names(source: bytes, package: str = "") -> tuple[set[str], set[str]
     return at_once, later
 
 
+@cache
 def numpy_attributes(source: bytes) -> set[str]:
     """`numpy.ma` for `np.ma` and `numpy.random.X` for `np.random.X`: NumPy imports these on first use."""
     nodes = list(ast.walk(ast.parse(source)))

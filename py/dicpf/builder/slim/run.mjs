@@ -6,7 +6,7 @@ const [pyodide, job, step] = process.argv.slice(2);
 const { loadPyodide } = await import(pathToFileURL(`${pyodide}/pyodide.mjs`));
 // The same bytes every time, and bytecode that knows its lines but not its columns.
 const env = { PYTHONHASHSEED: "0", PYTHONDONTWRITEBYTECODE: "1", PYTHONNODEBUGRANGES: "1" };
-const python = await loadPyodide({ env });
+const python = await loadPyodide({ env, indexURL: pyodide });
 python.mountNodeFS("/job", job);
 python.mountNodeFS("/steps/slim", fileURLToPath(new URL(".", import.meta.url)));
 try {
