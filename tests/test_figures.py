@@ -1,21 +1,23 @@
 """The first demos' sentences and charts stay true, and free of NaN, on any table and setting."""
 
+import csv
 import json
 import re
 from collections import deque
+from dataclasses import astuple
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from dicpf.datasets import printed
+from dicpf.datasets.cited import cited
 from dicpf.errors import NoBlockError
 from dicpf.evaluation.experiments import Attacked
 from dicpf.evaluation.measures import score
 from dicpf.figures import attack, methods, train, words
 from dicpf.figures.filter import stop_name
-from dicpf.figures.paper import PRINTED
+from dicpf.paper import TABLES
 from dicpf.table import Wording
 from dicpf.worker.jobs import find, message
 from dicpf.worker.protocol import Request
@@ -89,12 +91,12 @@ def test_users_words_reach_plotly_escaped():
         ("compas", "third smallest.*higher"),
     ],
 )
-def test_the_papers_rows_agree_with_its_tables(name, words_in_it):
-    rows, ours = printed.methods(name), PRINTED[name]
-    assert rows[-1] == methods.Method(
-        "z-Sparse", "private", ours.gap, ours.gap_deviation, ours.error, ours.error_deviation
-    )
-    assert re.search(words_in_it, methods.figure(rows, printed.cited()["flag_no_one_error"][name]).finding)
+def test_the_papers_rows_agree_with_its_tables(name, words_in_it, reference):
+    rows = TABLES[name].values()
+    with (reference / "paper_tables.csv").open(encoding="utf-8") as file:
+        expected = [(*row[1:3], *map(float, row[3:])) for row in csv.reader(file) if row[0] == name]
+    assert [astuple(row)[2:] for row in rows] == expected
+    assert re.search(words_in_it, methods.figure(rows, cited()["flag_no_one_error"][name]).finding)
 
 
 def test_thresholds_are_written_in_full():

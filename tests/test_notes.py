@@ -9,8 +9,8 @@ import pytest
 import dicpf
 from dicpf.builder import markup, notes
 from dicpf.cli import main
-from dicpf.datasets import printed
-from dicpf.figures.paper import PRINTED
+from dicpf.datasets.cited import cited
+from dicpf.paper import PRINTED
 
 
 def written(context):
@@ -19,7 +19,7 @@ def written(context):
     on_authors_files = context["table"] == "authors"
     page = template.render(
         notes=context,
-        cited=printed.cited(),
+        cited=cited(),
         paper=PRINTED,
         studies=studies,
         on_authors_files=on_authors_files,

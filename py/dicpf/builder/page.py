@@ -6,14 +6,14 @@ from typing import Any
 
 from dicpf.attacks.genetic import GENERATIONS, POPULATION
 from dicpf.builder import results
-from dicpf.datasets import printed
+from dicpf.datasets.cited import cited
 from dicpf.evaluation.study import OPENING, STRICTER, SWEEP, Study
 from dicpf.figures import filter as filter_figure
 from dicpf.figures import methods
 from dicpf.figures.chart import Figure
 from dicpf.figures.facts import facts
-from dicpf.figures.paper import PRINTED
 from dicpf.modeler.learner import STEPS
+from dicpf.paper import PRINTED, TABLES
 from dicpf.paths import DATA
 from dicpf.worker.jobs import message
 
@@ -40,7 +40,7 @@ DEMOS = (
 
 def context(studies: dict[str, Study], opening: str) -> dict[str, Any]:
     """`studies` are the tables in the picker, and the page opens on `opening`."""
-    study, cited = studies[opening], printed.cited()
+    study = studies[opening]
     view = filter_figure.view(study)
     return {
         "levels": LEVELS,
@@ -53,15 +53,15 @@ def context(studies: dict[str, Study], opening: str) -> dict[str, Any]:
         "stop": view["stops"][study.stops.index(OPENING)],
         "strictnesses": [filter_figure.stop_name(stop) for stop in sorted(STRICTER + SWEEP)],
         "workers": {name: import_module(f"dicpf.worker.{name}") for name in DEMOS},
-        "idle": _figures("idle", study) | _methods(cited["flag_no_one_error"]),
+        "idle": _figures("idle", study) | _methods(cited()["flag_no_one_error"]),
         "computed": _figures("run", study),
         "on_crime": results.outcome("train.run", studies["crime"]).values,
         "steps": STEPS,
         "population": POPULATION,
         "generations": GENERATIONS,
         "paper": PRINTED,
-        "paper_methods": {name: {row.name: row for row in printed.methods(name)} for name in PRINTED},
-        "cited": cited,
+        "paper_methods": TABLES,
+        "cited": cited(),
         "stand_in_aucs": json.loads((DATA / "stand_in_aucs.json").read_text(encoding="utf-8")),
     }
 
@@ -81,4 +81,4 @@ def _figures(job: str, study: Study) -> dict[str, Figure]:
 
 
 def _methods(lazy: dict[str, float]) -> dict[str, Figure]:
-    return {f"methods-{name}": methods.figure(printed.methods(name), lazy[name]) for name in PRINTED}
+    return {f"methods-{name}": methods.figure(rows.values(), lazy[name]) for name, rows in TABLES.items()}

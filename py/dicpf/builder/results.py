@@ -15,7 +15,7 @@ import numpy as np
 from dicpf.builder import cache, sources
 from dicpf.datasets import dictionaries
 from dicpf.evaluation.study import Study
-from dicpf.figures.paper import family
+from dicpf.paper import family
 from dicpf.paths import DATA
 from dicpf.worker.jobs import find
 from dicpf.worker.payloads import pack_arrays

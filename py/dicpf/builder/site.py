@@ -9,7 +9,7 @@ from dicpf.builder.assets import Assets, gather
 from dicpf.builder.publish import publish
 from dicpf.datasets import dictionaries, tables
 from dicpf.evaluation.study import Study
-from dicpf.figures.paper import family
+from dicpf.paper import family
 from dicpf.paths import SITE
 
 PAGES = ("index.html", "licences.html")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import astuple
 from typing import TYPE_CHECKING, Any
 
-from dicpf.figures.paper import comparable
+from dicpf.paper import comparable
 from dicpf.research.findings import ABOUT
 from dicpf.table import Table
 

@@ -8,8 +8,8 @@ from dicpf.evaluation.experiments import ATTACK_RUNS, Attacked
 from dicpf.evaluation.measures import accuracy
 from dicpf.figures.bars import Bar, bar_chart
 from dicpf.figures.chart import Axis, Boxes, Chart, Figure, Label, Line, Mark, round_ticks
-from dicpf.figures.paper import PRIVACY_LOSS, family
 from dicpf.figures.words import percent
+from dicpf.paper import PRIVACY_LOSS, family
 from dicpf.table import Table
 
 # An accuracy this near to one half is called a coin's.

@@ -8,8 +8,8 @@ import numpy as np
 from dicpf.arrays import Floats
 from dicpf.evaluation.study import OPENING, Study
 from dicpf.figures.chart import Axis
-from dicpf.figures.paper import printed
 from dicpf.figures.words import BLOCK, BLOCKS, OFFICES, in_html, listed, say, spelled, threshold
+from dicpf.paper import printed
 
 DECADES = 7
 SUPERSCRIPT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")

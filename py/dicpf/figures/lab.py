@@ -10,10 +10,10 @@ from dicpf.figures import lab_corners
 from dicpf.figures.chart import Figure
 from dicpf.figures.lab_chart import chart, highest_error
 from dicpf.figures.lab_results import ACCESS, Record, Spot, Trace, printed_spot
-from dicpf.figures.paper import comparable
 from dicpf.figures.train import verdict
 from dicpf.figures.words import BLOCK, BLOCKS, decimal, listed, percent, say, spelled, threshold
 from dicpf.numerics.linear import LAB_TRIALS
+from dicpf.paper import comparable
 from dicpf.table import Table
 
 AGAINST = {"better": "better than", "same": "about the same as", "worse": "worse than"}

@@ -10,8 +10,8 @@ import numpy as np
 from dicpf.evaluation.frontiers import Curve
 from dicpf.evaluation.measures import Scores, summarise
 from dicpf.evaluation.tries import Settings, Tried
-from dicpf.figures.paper import Printed
 from dicpf.figures.words import BLOCKS, percent, say
+from dicpf.paper import Printed
 from dicpf.table import TRIALS
 
 

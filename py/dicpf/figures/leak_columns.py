@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from dicpf.figures.paper import family
+from dicpf.paper import family
 from dicpf.table import Table
 
 CHOICES = ("other-1", "other-2", "other-3")

@@ -1,12 +1,12 @@
 """The paper's eleven methods on one of its tables, as printed."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection
 
 from dicpf.figures.chart import Axis, Chart, Dots, Figure, Label, Line, Mark, Symbol, percent_axis
 from dicpf.figures.placement import place
 from dicpf.figures.words import ERROR_AXIS, GAP_AXIS, decimal, percent, say
+from dicpf.paper import Printed
 
 HEIGHT = 400  # of the plotting area, in pixels; the template's figure is this plus the margins
 STYLES: dict[str, tuple[str, Symbol]] = {
@@ -17,17 +17,7 @@ STYLES: dict[str, tuple[str, Symbol]] = {
 ORDINALS = ("", "second ", "third ", "fourth ", "fifth ")
 
 
-@dataclass(frozen=True)
-class Method:
-    name: str
-    access: str
-    gap: float
-    gap_deviation: float
-    error: float
-    error_deviation: float
-
-
-def figure(methods: Sequence[Method], lazy: float) -> Figure:
+def figure(methods: Collection[Printed], lazy: float) -> Figure:
     """`lazy` is the error of flagging no one on the paper's edition of the table."""
     logs = [math.log10(method.gap) for method in methods]
     low, high = min(logs) - 0.3, max(logs) + 0.2
@@ -47,7 +37,7 @@ def figure(methods: Sequence[Method], lazy: float) -> Figure:
     return Figure(chart, _finding(methods, lazy), _table(methods))
 
 
-def _finding(methods: Sequence[Method], lazy: float) -> str:
+def _finding(methods: Collection[Printed], lazy: float) -> str:
     (ours,) = (method for method in methods if method.access == "private")
     rank = sum(method.gap < ours.gap for method in methods)
     return (
@@ -57,7 +47,7 @@ def _finding(methods: Sequence[Method], lazy: float) -> str:
     )
 
 
-def _table(methods: Sequence[Method]) -> list[list[str]]:
+def _table(methods: Collection[Printed]) -> list[list[str]]:
     return [["Method", "Access", "Gap", "Error"]] + [
         [
             method.name,

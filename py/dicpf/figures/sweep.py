@@ -17,8 +17,8 @@ from dicpf.figures.chart import (
     level_line,
     percent_axis,
 )
-from dicpf.figures.paper import printed
 from dicpf.figures.words import BLOCKS, percent, say, threshold
+from dicpf.paper import printed
 
 # The strip of bars under the curves, as a share of the curves' height.
 STRIP = 0.34

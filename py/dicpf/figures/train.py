@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from dicpf.evaluation.measures import Scores, Summary, summarise
 from dicpf.figures.bars import Bar, bar_chart
 from dicpf.figures.chart import Axis, Chart, Dots, Figure, Label, Mark, cross, level_line, percent_axis
-from dicpf.figures.paper import Printed, comparable
 from dicpf.figures.words import ERROR_AXIS, GAP_AXIS, decimal, percent, say
+from dicpf.paper import Printed, comparable
 from dicpf.table import Table
 
 # Errors closer than this are called the same.

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from dicpf.datasets import printed
+from dicpf.datasets.cited import cited
 from dicpf.errors import DicpfError
 from dicpf.modeler.learner import STEPS
 from dicpf.research import findings
@@ -45,7 +45,7 @@ def reproduce(
         "seed": int(seed),
         "dictionaries": "stored" if stored else "learned afresh",
         "tables": {each.table.name: _entry(each, names, seed) for each in opened},
-        "cited": printed.cited(),
+        "cited": cited(),
     }
 
 

@@ -12,10 +12,10 @@ from dicpf.evaluation.study import Study
 from dicpf.evaluation.tries import Settings, attempt
 from dicpf.figures.lab_corners import LEAST_PENALTY, corners
 from dicpf.figures.lab_results import record
-from dicpf.figures.paper import Printed, comparable
 from dicpf.methods import access as ridges
 from dicpf.modeler.learner import Recipe
 from dicpf.numerics.linear import LAB_TRIALS
+from dicpf.paper import Printed, comparable
 from dicpf.research.findings import Finding
 from dicpf.research.findings.paper import spread
 from dicpf.research.sources import Data

@@ -9,9 +9,9 @@ from dicpf.evaluation.measures import Scores, summarise
 from dicpf.evaluation.study import SWEEP
 from dicpf.figures.attack import yardsticks
 from dicpf.figures.filter import stop_name
-from dicpf.figures.paper import PRIVACY_LOSS, comparable, family, printed
 from dicpf.modeler.learner import MODES, Recipe
 from dicpf.office.dictionary import watch
+from dicpf.paper import PRIVACY_LOSS, comparable, family, printed
 from dicpf.progress import Work
 from dicpf.research.findings import Finding
 from dicpf.research.sources import Data
