@@ -6,6 +6,8 @@ import re
 import numpy as np
 from playwright.sync_api import expect
 
+from dicpf.evaluation.study import Study
+from dicpf.figures.filter import contents
 from dicpf.figures.words import in_plain
 from dicpf.files import Choices, prepare, read
 from dicpf.office.dictionary import learn_offices
@@ -14,10 +16,10 @@ from own_file import OwnFile
 from reader import BUTTONS, PATIENCE
 
 USE, PUT_BACK = "Use these blocks in the other demos", "Put back the built-in blocks"
-DICTIONARIES = """async () => {
+BLOCKS = """async () => {
     const { scripts } = JSON.parse(document.getElementById("manifest").textContent);
     const python = await import(new URL(`${scripts}python.js`, location.href));
-    return JSON.stringify((await python.run("learn.dictionaries")).values.dictionaries);
+    return (await python.run("study.load")).values.filter.contents;
 }"""
 
 
@@ -132,5 +134,5 @@ def test_a_readers_own_table_learns_the_command_lines_blocks_signs_included(read
     choices = Choices(outcome="renewed", private="student")
     table = prepare(read((DATA / "example.csv").read_bytes(), "example.csv"), choices).table
     expected = learn_offices(table.features, table.office_rows, 4, portable=True)
-    assert np.abs(np.array(json.loads(reader.page.evaluate(DICTIONARIES))) - expected).max() < 1e-6
+    assert reader.page.evaluate(BLOCKS) == json.loads(json.dumps(contents(Study(table, expected))))
     assert [cells[0] for cells in reader.table("rebuild-all")[1:]] == list(table.columns)

@@ -6,10 +6,12 @@ import pytest
 
 from dicpf import plain
 from dicpf.errors import DicpfError
+from dicpf.evaluation.learning import learning, never_moved
 from dicpf.numerics.singular import leading_direction, nudged, principal_directions
 from dicpf.office import blocks
-from dicpf.office.dictionary import learn, learn_offices, settle, watch
+from dicpf.office.dictionary import each_round, learn, learn_offices, settle
 from dicpf.office.pursuit import pursue, rebuild
+from dicpf.progress import finish
 
 IN_BROWSER = sys.platform == "emscripten"
 STOPS = [0.001, 0.002, 0.003, 0.005, 0.0075, 0.01, 0.015, 0.02, 0.03, 0.05, 0.075, 0.1, np.inf]
@@ -61,7 +63,7 @@ def test_learning_equals_the_plain_learning_signs_included(features, rounds):
 
 def test_watching_gives_every_round_of_learning():
     rows = uniform(150, 20)
-    rounds = list(islice(watch(rows), 6))
+    rounds = list(islice(each_round(rows), 6))
     assert [each.number for each in rounds] == [0, 1, 2, 3, 4, 5]
     for each in rounds:
         np.testing.assert_array_equal(each.dictionary, learn(rows, each.number, portable=True))
@@ -72,24 +74,25 @@ def test_watching_gives_every_round_of_learning():
     assert rounds[-1].error < rounds[0].error
 
 
-def test_moved_marks_the_atoms_that_left_their_start():
-    start, *_, end = islice(watch(uniform(150, 20) * 0.7 ** np.arange(20)), 6)
-    assert not start.moved.any()
-    assert 0 < end.moved.sum() < 20
-    np.testing.assert_array_equal(end.moved, (end.dictionary != start.dictionary).any(axis=0))
+def test_never_moved_marks_the_atoms_that_are_at_their_start():
+    start, *_, end = islice(each_round(uniform(150, 20) * 0.7 ** np.arange(20)), 6)
+    unmoved = never_moved(start.dictionary, settle(end))
+    assert 0 < unmoved.sum() < 20
+    np.testing.assert_array_equal(unmoved, (end.dictionary == start.dictionary).all(axis=0))
 
 
 def test_an_exact_fit_ends_the_learning_but_rounds_keep_their_numbers():
-    *_, last = islice(watch(np.diag([3.0, 2.0, 1.0])), 4)
+    *_, last = islice(each_round(np.diag([3.0, 2.0, 1.0])), 4)
     assert last.number == 3
     assert last.error < 1e-6
-    assert not last.moved.any()
+    assert never_moved(np.eye(3), last.dictionary).all()
 
 
 def test_progress_counts_each_round_of_each_office():
-    calls = []
-    learn_offices(uniform(40, 5), np.arange(40).reshape(2, 20), 3, lambda *call: calls.append(call))
-    assert calls == [(done, 6) for done in range(1, 7)]
+    task, shares = (uniform(40, 5), np.arange(40).reshape(2, 20), 3), []
+    learned = finish(learning(*task, portable=False), shares.append)
+    assert shares == pytest.approx(np.arange(1, 7) / 6)
+    np.testing.assert_array_equal(learned, learn_offices(*task))
 
 
 @pytest.mark.parametrize("name", AWKWARD)

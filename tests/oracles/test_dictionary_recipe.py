@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from sklearn.linear_model import orthogonal_mp
 
 from dicpf.office import pursuit
-from dicpf.office.dictionary import learn, watch
+from dicpf.office.dictionary import each_round, learn
 from dicpf.paths import ROOT
 
 recipe = runpy.run_path(str(ROOT / "bench" / "authors_recipe.py"))["learn"]
@@ -30,7 +30,7 @@ def test_learning_equals_the_recipe_signs_included(seed, features, rounds):
 
 def test_an_atom_that_falls_out_of_use_keeps_the_sign_of_its_last_round():
     rows = np.random.default_rng(8).random((20, 10)) ** 6
-    *_, last = islice(watch(rows), 7)
+    *_, last = islice(each_round(rows), 7)
     assert len({id(atoms) for atoms in last.origins.values()}) > 1, "every atom stayed in use"
     np.testing.assert_allclose(learn(rows, 6), recipe(rows, 6), rtol=0, atol=1e-7)
 

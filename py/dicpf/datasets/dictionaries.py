@@ -12,8 +12,10 @@ from tqdm import tqdm
 from dicpf.arrays import Floats, Ints
 from dicpf.datasets import authors
 from dicpf.errors import DicpfError
-from dicpf.office.dictionary import OWN_ROUNDS, learn_offices
+from dicpf.evaluation.learning import learning
+from dicpf.office.dictionary import OWN_ROUNDS
 from dicpf.paths import DATA
+from dicpf.progress import finish
 from dicpf.table import Table
 
 STORED = DATA / "dictionaries"
@@ -61,7 +63,7 @@ def file_name(features: Floats, office_rows: Ints, rounds: int) -> str:
 
 def learn_with_bar(features: Floats, office_rows: Ints, rounds: int, *, portable: bool = False) -> Floats:
     with tqdm(total=len(office_rows) * rounds, desc="Learning dictionaries", unit="round") as bar:
-        return learn_offices(features, office_rows, rounds, lambda *_: bar.update(), portable=portable)
+        return finish(learning(features, office_rows, rounds, portable=portable), lambda _: bar.update())
 
 
 def read(path: Path) -> Floats:

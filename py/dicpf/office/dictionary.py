@@ -11,11 +11,10 @@ from itertools import count, islice
 
 import numpy as np
 
-from dicpf.arrays import Bools, Floats, Ints
+from dicpf.arrays import Floats, Ints
 from dicpf.errors import DicpfError
 from dicpf.numerics.singular import leading_direction, nudged, principal_directions
 from dicpf.office.pursuit import Code, atoms_per_row, pursue
-from dicpf.progress import Work, finish
 
 OWN_ROUNDS = 50  # for a user's table: on most, nearly all of the fall in error comes before then
 EXACT = 1e-6  # a residual this small ends the learning
@@ -32,7 +31,6 @@ class Round:
     number: int
     dictionary: Floats  # features × atoms, with portable signs; `settle` gives the authors'
     error: float  # ‖X − C Dᵀ‖ (Frobenius) when pursuit codes the rows with this dictionary
-    moved: Bools  # for each atom, whether any round so far has refitted it
     rows: Floats = field(repr=False)
     # For each atom that has moved, the atoms at the start of the round that last moved it.
     origins: dict[int, Floats] = field(repr=False)
@@ -40,41 +38,18 @@ class Round:
 
 def learn(rows_by_features: Floats, rounds: int, *, portable: bool = False) -> Floats:
     """One office's dictionary, features × atoms. See `settle` for what `portable` leaves out."""
-    office_rows = np.arange(len(rows_by_features))[None]
-    return learn_offices(rows_by_features, office_rows, rounds, portable=portable)[0]
-
-
-def learn_offices(
-    features: Floats,
-    office_rows: Ints,
-    rounds: int,
-    progress: Callable[[int, int], object] | None = None,
-    *,
-    portable: bool = False,
-) -> Floats:
-    """Every office's dictionary: offices × features × atoms.
-
-    `progress(done, total)` is called after each round of each office.
-    """
-    total = len(office_rows) * rounds
-    work = learning(features, office_rows, rounds, portable=portable)
-    return finish(work, lambda share: progress and progress(round(share * total), total))
-
-
-def learning(features: Floats, office_rows: Ints, rounds: int, *, portable: bool) -> Work[Floats]:
-    """`learn_offices`, a round at a time."""
     if rounds < 0:
         raise DicpfError(f"The number of rounds must be 0 or more, not {rounds}.")
-    dictionaries = []
-    for office, rows in enumerate(office_rows):
-        for latest in islice(watch(features[rows]), rounds + 1):
-            if latest.number:
-                yield (office + latest.number / rounds) / len(office_rows)
-        dictionaries.append(latest.dictionary if portable else settle(latest))
-    return np.array(dictionaries)
+    last = next(islice(each_round(rows_by_features), rounds, None))
+    return last.dictionary if portable else settle(last)
 
 
-def watch(rows_by_features: Floats) -> Iterator[Round]:
+def learn_offices(features: Floats, office_rows: Ints, rounds: int, *, portable: bool = False) -> Floats:
+    """Every office's dictionary: offices × features × atoms."""
+    return np.array([learn(features[rows], rounds, portable=portable) for rows in office_rows])
+
+
+def each_round(rows_by_features: Floats) -> Iterator[Round]:
     """One office's rounds 0, 1, 2, … without end. Once the rows are rebuilt exactly, nothing moves."""
     rows = _checked(rows_by_features)
     atoms = principal_directions(rows)
@@ -82,9 +57,7 @@ def watch(rows_by_features: Floats) -> Iterator[Round]:
     for number in count():
         code = _encode(rows, atoms)
         error = float(np.linalg.norm(code.residual))
-        moved = np.zeros(len(atoms), dtype=bool)
-        moved[list(origins)] = True
-        latest = Round(number, atoms.T.copy(), error, moved, rows, origins.copy())
+        latest = Round(number, atoms.T.copy(), error, rows, origins.copy())
         yield latest
         if error < EXACT:
             break
@@ -122,11 +95,11 @@ def _refit(atoms: Floats, code: Code) -> Iterator[tuple[int, Floats, Floats]]:
 
     Those are its users' residuals with its own share added back. `code.residual` is kept up to date.
     """
-    residual, guesses = code.residual, nudged(atoms)
+    residual, starts = code.residual, nudged(atoms)
     for index, users, weights in _users(code, len(atoms)):
         part = residual.take(users, axis=0)
         part += _outer(weights[:, None], atoms[index, None])
-        atom = leading_direction(part, guesses[index])
+        atom = leading_direction(part, starts[index])
         yield index, atom, part
         part -= _outer(part.dot(atom)[:, None], atom[None])
         residual[users] = part

@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING, Any
 from dicpf.arrays import Floats, Ints
 from dicpf.datasets import dictionaries, tables
 from dicpf.errors import DicpfError
+from dicpf.evaluation.learning import learning
 from dicpf.evaluation.study import Study
-from dicpf.office.dictionary import learn_offices
 from dicpf.research.settings import MOST_ROUNDS, check_whole
-from dicpf.research.watching import bar, watched
+from dicpf.research.watching import watched
 from dicpf.table import Table, share_out
 
 if TYPE_CHECKING:
@@ -45,11 +45,7 @@ class Data:
         return self._dictionaries(self.table.stand_in_rows(), "The attacker's dictionaries")
 
     def learn(self, office_rows: Ints, title: str, *, portable: bool = True) -> Floats:
-        with bar(title) as show:
-            features = self.table.features
-            return learn_offices(
-                features, office_rows, self.rounds, lambda done, total: show(done / total), portable=portable
-            )
+        return watched(title, learning(self.table.features, office_rows, self.rounds, portable=portable))
 
     def _dictionaries(self, office_rows: Ints, title: str) -> Floats:
         """As on the page, built-in dictionaries have the authors' signs, and all others portable ones."""

@@ -9,6 +9,7 @@ from dicpf.arrays import Floats
 from dicpf.attacks import guesses
 from dicpf.errors import DicpfError
 from dicpf.evaluation import audits
+from dicpf.evaluation.learning import learning
 from dicpf.evaluation.study import Study
 from dicpf.figures.leak import figures, verdicts
 from dicpf.figures.leak_columns import other_columns
@@ -74,6 +75,6 @@ def _stand_ins(request: Request) -> Work[Floats]:
     rounds = dictionary.OWN_ROUNDS if request.rounds == BUILT_IN else request.rounds
     learned: list[Floats] = request.derived("stand-ins", lambda _: [])
     if not learned:
-        work = dictionary.learning(table.features, table.stand_in_rows(), rounds, portable=True)
+        work = learning(table.features, table.stand_in_rows(), rounds, portable=True)
         learned[:] = yield from work
     return np.array(learned)

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from time import perf_counter
 
+from dicpf.evaluation.learning import Lesson
 from dicpf.figures.chart import Axis
 from dicpf.figures.learn import History, figures, link_axis
-from dicpf.worker.learning import MOST_ROUNDS, Lesson, checked_rounds, current_lesson
+from dicpf.worker.learning import MOST_ROUNDS, checked_rounds, current_lesson
 from dicpf.worker.protocol import Request, Update
 
 STILL_ROUNDS = 100  # with no setting, as when the build draws the still
@@ -34,14 +35,9 @@ def run(request: Request) -> Iterator[Update]:
     yield _picture(lesson, rho, axis, first)
 
 
-def dictionaries(request: Request) -> Iterator[Update]:
-    """For checks: the dictionaries that the demos use, office × feature × atom."""
-    yield Update(values={"dictionaries": request.study.dictionaries.tolist()})
-
-
 def _picture(lesson: Lesson, rho: float, axis: Axis, first: int, progress: float | None = None) -> Update:
     spreads = lesson.spreads() if progress is None else None
-    history = History(lesson.errors, lesson.links, lesson.moved(), spreads, rho)
+    history = History(lesson.errors, lesson.links, ~lesson.unmoved(), spreads, rho)
     values = {
         "round": history.rounds,
         "rounds_run": history.rounds - first,

@@ -5,55 +5,23 @@ Signs are the portable ones, so that a link gives the same result in any browser
 
 import numpy as np
 
-from dicpf.arrays import Bools, Floats
 from dicpf.errors import DicpfError
-from dicpf.office.blocks import covariances
-from dicpf.office.dictionary import Round, learning, watch
+from dicpf.evaluation.learning import Lesson, learning
 from dicpf.progress import Work
 from dicpf.table import Table
 from dicpf.worker.protocol import Request
 from dicpf.worker.session import BUILT_IN
 
 MOST_ROUNDS = 1000
-WATCHED = 0  # the office on show is the first
-STILL = 1e-6  # an atom whose weights have changed by less has not moved
-
-
-class Lesson:
-    """The watched office's learning so far. It outlives the jobs that advance it, so it can be paused."""
-
-    def __init__(self, table: Table, attempt: str) -> None:
-        self.table, self.attempt = table, attempt
-        held = table.office_rows[WATCHED]
-        self._rows, self._group = table.features[held], table.group[held]
-        self._size = float(np.linalg.norm(self._rows)) or 1.0
-        self._rounds = watch(self._rows)
-        # An entry for each round: the error as a share of ‖X‖, and every atom's |cov|.
-        self.errors: list[float] = []
-        self.links: list[Floats] = []
-        self.advance()
-        self._start = self.latest.dictionary
-
-    def advance(self) -> None:
-        self.latest: Round = next(self._rounds)
-        self.errors.append(self.latest.error / self._size)
-        self.links.append(np.abs(covariances(self._rows, self.latest.dictionary.T, group=self._group)))
-
-    def moved(self) -> Bools:
-        """A refit can leave an atom where it was, if an earlier atom has taken up all its rows' residual."""
-        return np.abs(self.latest.dictionary - self._start).max(axis=0) > STILL
-
-    def spreads(self) -> Floats:
-        """The standard deviation of each atom's scores."""
-        return (self._rows @ self.latest.dictionary).std(axis=0)
 
 
 def current_lesson(request: Request, *, until: int = MOST_ROUNDS) -> Lesson:
     """The lesson under way, unless it is past round `until`. To reset it, the page names a new `attempt`."""
     table, attempt = request.study.table, str(request.settings.get("attempt", ""))
-    lesson = _lesson_on(request, table)
-    if lesson is None or lesson.attempt != attempt or lesson.latest.number > until:
-        lesson = request.session.shelf["learn"] = Lesson(table, attempt)
+    lesson, shelf = _lesson_on(request, table), request.session.shelf
+    if lesson is None or shelf["attempt"] != attempt or lesson.latest.number > until:
+        lesson = Lesson(table)
+        shelf |= {"learn": lesson, "attempt": attempt}
     return lesson
 
 

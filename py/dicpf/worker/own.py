@@ -7,6 +7,7 @@ from typing import Any
 
 from dicpf.arrays import Floats
 from dicpf.errors import DicpfError
+from dicpf.evaluation.learning import learning
 from dicpf.evaluation.study import OPENING, Study
 from dicpf.figures.filter import stop_name
 from dicpf.office import dictionary
@@ -32,7 +33,7 @@ def learn(request: Request) -> Iterator[Update]:
         del learned[number]
     prepared = yield from own_file.chosen(request)
     table = prepared.table
-    work = dictionary.learning(table.features, table.office_rows, dictionary.OWN_ROUNDS, portable=True)
+    work = learning(table.features, table.office_rows, dictionary.OWN_ROUNDS, portable=True)
     dictionaries = yield from watch(work)
     origin = {
         "file": table.wording.title,

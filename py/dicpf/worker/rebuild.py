@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from dicpf.evaluation.learning import WATCHED
 from dicpf.figures.rebuild import Rebuilding, figures
 from dicpf.office.pursuit import rebuild
-from dicpf.worker.learning import WATCHED
 from dicpf.worker.protocol import Request, Update
 
 ROW, LAST_ROW = 1, 99_999  # the default, and the most that can be typed; rows are counted from 1

@@ -5,18 +5,18 @@ from collections import deque
 import numpy as np
 
 from dicpf.evaluation import experiments
+from dicpf.evaluation.learning import Lesson, never_moved
 from dicpf.evaluation.measures import Scores, summarise
 from dicpf.evaluation.study import SWEEP
 from dicpf.figures.attack import yardsticks
 from dicpf.figures.filter import stop_name
 from dicpf.modeler.learner import MODES, Recipe
-from dicpf.office.dictionary import watch
+from dicpf.office.dictionary import learn_offices
 from dicpf.paper import PRIVACY_LOSS, comparable, family, printed
 from dicpf.progress import Work
 from dicpf.research.findings import Finding
 from dicpf.research.sources import Data
 from dicpf.research.watching import watched
-from dicpf.worker.learning import STILL, Lesson
 
 MILESTONES = (0, 1, 10, 100, 1000)
 
@@ -42,8 +42,8 @@ def table(data: Data, seed: int) -> Finding:
 
 def blocks(data: Data, seed: int) -> Finding:
     study, paper = data.study, printed(data.table)
-    starts = np.array([next(watch(data.table.features[rows])).dictionary for rows in data.table.office_rows])
-    unmoved = (np.abs(np.abs(starts) - np.abs(study.dictionaries)).max(axis=1) <= STILL).ravel()
+    starts = learn_offices(data.table.features, data.table.office_rows, 0, portable=True)
+    unmoved = never_moved(np.hstack(list(starts)), np.hstack(list(study.dictionaries)))
     passing = study.blocks.passing(study.rho())
     counts = {stop: study.blocks.counts(study.rho(stop)) for stop in study.stops}
     return {
@@ -64,10 +64,10 @@ def learning(data: Data, seed: int) -> Finding:
 
 
 def _milestones(data: Data) -> Work[Finding]:
-    lesson, found = Lesson(data.table, attempt=""), {}
+    lesson, found = Lesson(data.table), {}
     for number in range(data.rounds + 1):
         if number in MILESTONES:
-            passing, unmoved = lesson.links[-1] <= data.study.rho(), ~lesson.moved()
+            passing, unmoved = lesson.links[-1] <= data.study.rho(), lesson.unmoved()
             found[str(number)] = {
                 "error": lesson.errors[-1],
                 "passing": int(passing.sum()),

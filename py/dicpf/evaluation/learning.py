@@ -1,0 +1,57 @@
+"""The offices' learning, a round at a time, so that it can be watched and cancelled."""
+
+from itertools import islice
+
+import numpy as np
+
+from dicpf.arrays import Bools, Floats, Ints
+from dicpf.office.blocks import covariances
+from dicpf.office.dictionary import Round, each_round, settle
+from dicpf.progress import Work
+from dicpf.table import Table
+
+WATCHED = 0  # the office on show is the first
+STILL = 1e-6  # an atom whose weights have changed by less has not moved
+
+
+def learning(features: Floats, office_rows: Ints, rounds: int, *, portable: bool) -> Work[Floats]:
+    """`learn_offices`, with a pause after each round."""
+    dictionaries = []
+    for office, rows in enumerate(office_rows):
+        for latest in islice(each_round(features[rows]), rounds + 1):
+            if latest.number:
+                yield (office + latest.number / rounds) / len(office_rows)
+        dictionaries.append(latest.dictionary if portable else settle(latest))
+    return np.array(dictionaries)
+
+
+def never_moved(start: Floats, dictionary: Floats) -> Bools:
+    """The atoms that are where they began, but for their sign. Both arrays are features × atoms."""
+    return np.abs(np.abs(dictionary) - np.abs(start)).max(axis=0) <= STILL
+
+
+class Lesson:
+    """The watched office's learning so far."""
+
+    def __init__(self, table: Table) -> None:
+        held = table.office_rows[WATCHED]
+        self.table, self._rows, self._group = table, table.features[held], table.group[held]
+        self._size = float(np.linalg.norm(self._rows)) or 1.0
+        self._rounds = each_round(self._rows)
+        # An entry for each round: the error as a share of ‖X‖, and every atom's |cov|.
+        self.errors: list[float] = []
+        self.links: list[Floats] = []
+        self.advance()
+        self._start = self.latest.dictionary
+
+    def advance(self) -> None:
+        self.latest: Round = next(self._rounds)
+        self.errors.append(self.latest.error / self._size)
+        self.links.append(np.abs(covariances(self._rows, self.latest.dictionary.T, group=self._group)))
+
+    def unmoved(self) -> Bools:
+        return never_moved(self._start, self.latest.dictionary)
+
+    def spreads(self) -> Floats:
+        """The standard deviation of each atom's scores."""
+        return (self._rows @ self.latest.dictionary).std(axis=0)
