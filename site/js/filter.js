@@ -53,9 +53,32 @@ function step(event) {
   pick(event.target, (picked?.chart === event.target ? picked.index : -1) + move);
 }
 
-/** The panels of another table, or of other dictionaries. Their markup holds no text of a user's. */
+/** A copy of an element, with these attributes given in percent. */
+function placed(original, percentages) {
+  const copy = original.cloneNode(true);
+  for (const [name, value] of Object.entries(percentages)) copy.setAttribute(name, `${value}%`);
+  return copy;
+}
+
+function panelOf({ grid, paper }, depths, office) {
+  const panel = panels.firstElementChild.cloneNode(true);
+  const part = (selector) => panel.querySelector(selector);
+  const [bar, line, step] = [part("rect"), part(".grid svg"), 100 / depths.length];
+  bar.removeAttribute("class");
+  part(".number").textContent = office + 1;
+  part(".total").textContent = depths.length;
+  part("svg").setAttribute("aria-label", `Blocks of office ${office + 1}. Arrow keys pick one.`);
+  part(".bars").replaceChildren(...depths.map((y, i) => placed(bar, { x: i * step, y, width: 0.8 * step, height: 100 - y })));
+  part(".grid").replaceChildren(...grid.map(([y]) => placed(line, { y })));
+  all(".grid text", panel).forEach((label, i) => (label.textContent = grid[i][1]));
+  part(".papers").setAttribute("y", `${paper ?? 0}%`);
+  part(".papers").setAttribute("visibility", paper ? "visible" : "hidden");
+  return panel;
+}
+
+/** The panels of another table, or of other dictionaries. */
 export function replace(view) {
-  panels.innerHTML = view.panels;
+  panels.replaceChildren(...view.bars.map((depths, office) => panelOf(view, depths, office)));
   contents = view.contents;
   picked = undefined;
   card.dataset.block = "none";

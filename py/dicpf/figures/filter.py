@@ -8,7 +8,7 @@ import numpy as np
 from dicpf.arrays import Floats
 from dicpf.evaluation.study import OPENING, Study
 from dicpf.figures.chart import Axis
-from dicpf.figures.words import BLOCK, BLOCKS, OFFICES, in_html, listed, say, spelled, threshold
+from dicpf.figures.words import BLOCK, BLOCKS, OFFICES, listed, say, spelled, threshold
 from dicpf.paper import printed
 
 DECADES = 7
@@ -16,12 +16,17 @@ SUPERSCRIPT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def view(study: Study) -> dict[str, Any]:
+    """Each office's bars, the grid lines and the paper's ρ are given by their `_depth`."""
     axis = covariance_axis(study)
-    stops = [_stop(study, axis, strictness) for strictness in study.stops]
-    opening = stops[study.stops.index(OPENING)]
-    sizes = np.abs(study.blocks.covariances).reshape(study.blocks.offices, -1)
-    panels = [_panel(study, office, np.sort(size), axis, opening) for office, size in enumerate(sizes)]
-    return {"panels": "".join(panels), "stops": stops, "table": _table(study)}
+    sizes = np.sort(np.abs(study.blocks.covariances).reshape(study.blocks.offices, -1))
+    paper = None if study.table.is_crime else printed(study.table)
+    return {
+        "bars": [[_depth(axis, size) for size in office] for office in sizes.tolist()],
+        "grid": [(round(100 - 100 * axis.place(power), 1), _power(power)) for power, _ in axis.ticks],
+        "paper": _depth(axis, paper.rho) if paper else None,
+        "stops": [_stop(study, axis, strictness) for strictness in study.stops],
+        "table": _table(study),
+    }
 
 
 def contents(study: Study) -> list[list[dict[str, Any]]]:
@@ -55,7 +60,11 @@ def covariance_axis(study: Study) -> Axis:
     high = math.log10(top) + 0.35
     low = max(math.floor(math.log10(sizes[sizes > 0].min(initial=study.rho(0.001))) - 0.2), high - DECADES)
     decades = range(math.ceil(low), math.floor(high) + 1)
-    return Axis(low, high, [(power, say("", "10" + str(power).translate(SUPERSCRIPT))) for power in decades])
+    return Axis(low, high, [(power, say("", _power(power))) for power in decades])
+
+
+def _power(exponent: float) -> str:
+    return "10" + str(exponent).translate(SUPERSCRIPT)
 
 
 def _depth(axis: Axis, size: float) -> float:
@@ -103,36 +112,6 @@ def _finding(study: Study, strictness: float, counts: list[int]) -> str:
         amount = "every one" if at_paper == total else at_paper
         return f"{sentence} The paper’s own setting is far looser: here it passes {amount}."
     return sentence
-
-
-def _panel(study: Study, office: int, sizes: Floats, axis: Axis, stop: dict[str, Any]) -> str:
-    count, step = stop["counts"][office], 100 / len(sizes)
-    bars = "".join(
-        f'<rect x="{i * step:.1f}%" y="{(depth := _depth(axis, size))}%" width="{0.8 * step:.2f}%" '
-        f'height="{100 - depth:.1f}%"' + (' class="passes"/>' if i < count else "/>")
-        for i, size in enumerate(sizes.tolist())
-    )
-    grid = "".join(_across(100 - 100 * axis.place(power), "grid", _tick(text)) for power, text in axis.ticks)
-    paper = printed(study.table)
-    mark = ""
-    if paper and not study.table.is_crime:
-        mark = _across(_depth(axis, paper.rho), "papers", '<text y="-4">the paper’s setting</text>')
-    line = _across(stop["depth"], "limit", '<text y="-5">limit</text>')
-    name = in_html(f"{say('Office', 'Agent')} {office + 1}")
-    return (
-        f'<div class="panel"><p><b>{name}</b> '
-        f'<span>sends <b class="count">{count}</b> of {len(sizes)}</span></p>'
-        f'<svg tabindex="0" role="img" aria-label="Blocks of office {office + 1}. Arrow keys pick one.">'
-        f'{grid}<g class="bars">{bars}</g>{mark}{line}</svg></div>'
-    )
-
-
-def _across(depth: float, kind: str, text: str) -> str:
-    return f'<svg class="{kind}" y="{depth:.1f}%"><line x2="100%"/>{text}</svg>'
-
-
-def _tick(text: str) -> str:
-    return f'<text x="-4" y="4">{in_html(text, "tspan")}</text>'
 
 
 def _table(study: Study) -> list[list[str]]:
