@@ -12,12 +12,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from dicpf.arrays import Bools, Floats
-from dicpf.attacks import guesses, pattern
+from dicpf.attacks import baselines, pattern
 from dicpf.datasets import dictionaries, tables
+from dicpf.evaluation.audits import NO_DEFENCE, Defence
 from dicpf.evaluation.ranking import auc
 from dicpf.evaluation.study import Study
 from dicpf.numerics.whitening import Whitening, whiten
-from dicpf.office import defences
 from dicpf.table import Table
 
 MARGIN = 0.003
@@ -38,8 +38,7 @@ SET_ASIDE = ("white", "black", "hispanic share", "household income")
 class Condition:
     table: str
     strictness: float = 0.01
-    flipped: float = 0.0
-    epsilon: float | None = None
+    defence: Defence = NO_DEFENCE
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,9 +46,10 @@ class Case:
     table: Table
     whitening: Whitening
     stand_ins: Floats
-    release: defences.Release
+    atoms: Floats
+    sent: Bools
+    noise: pattern.Noise
     rho: float
-    hidden: Bools
 
 
 def conditions(crime: str) -> dict[str, Condition]:
@@ -57,8 +57,8 @@ def conditions(crime: str) -> dict[str, Condition]:
         "ρ .01": Condition(crime),
         "ρ .002": Condition(crime, 0.002),
         "ρ .05": Condition(crime, 0.05),
-        "flip 20%": Condition(crime, flipped=0.2),
-        "ε 0.5": Condition(crime, epsilon=0.5),
+        "flip 20%": Condition(crime, defence=Defence("flip", 0.2)),
+        "ε 0.5": Condition(crime, defence=Defence("response", 0.5)),
         "Credit": Condition("credit"),
         "COMPAS": Condition("compas"),
     }
@@ -71,30 +71,25 @@ def cases(condition: Condition, half: int) -> list[Case]:
     columns = [i for i, name in enumerate(table.columns) if not any(w in name.lower() for w in SET_ASIDE)]
     found = []
     for column in columns[half::2]:
-        hidden, features = guesses.top_share(table.features[:, column]), table.features.copy()
+        hidden, features = baselines.top_share(table.features[:, column]), table.features.copy()
         features[:, column] = 0
         study = Study(replace(table, features=features, group=hidden), learned)
         rho, rng = study.rho(condition.strictness), np.random.default_rng(column)
-        if condition.epsilon:
-            release = defences.randomise_responses(
-                features, table.office_rows, learned, rho, condition.epsilon, rng, group=hidden
-            )
-        else:
-            release = defences.flip_decisions(study.blocks, rho, condition.flipped, rng)
-        if 0 < release.sent.sum() < len(release.sent):
-            found.append(Case(study.table, whiten(features), stand_ins, release, rho, hidden))
+        sent, noise = condition.defence.draw(study, rho, rng), condition.defence.noise
+        if 0 < sent.sum() < len(sent):
+            found.append(Case(study.table, whiten(features), stand_ins, study.blocks.atoms, sent, noise, rho))
     return found
 
 
 def attack(case: Case, constants: pattern.Constants) -> list[float]:
     """Both attackers' AUC."""
-    release, (offices, held) = case.release, case.table.office_rows.shape
-    shared = case.rho, held, np.random.default_rng(0), release.noise, constants
+    offices, held = case.table.office_rows.shape
+    shared = case.rho, held, np.random.default_rng(0), case.noise, constants
     rankings = (
-        pattern.knowing_rows(case.whitening, release.blocks.atoms, release.sent, *shared),
-        pattern.from_released(case.whitening, release.atoms, case.stand_ins, offices, *shared),
+        pattern.knowing_rows(case.whitening, case.atoms, case.sent, *shared),
+        pattern.from_released(case.whitening, case.atoms[case.sent], case.stand_ins, offices, *shared),
     )
-    return [0.5 if scores is None else auc(scores, group=case.hidden) for scores in rankings]
+    return [0.5 if scores is None else auc(scores, group=case.table.group) for scores in rankings]
 
 
 def report(label: str, suites: list[list[Case]], constants: pattern.Constants) -> float:

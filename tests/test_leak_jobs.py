@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from sklearn.metrics import accuracy_score, balanced_accuracy_score, roc_auc_score
 
-from dicpf.attacks import guesses
+from dicpf.attacks import baselines
 from dicpf.builder.results import file_for
 from dicpf.datasets import dictionaries, tables
 from dicpf.errors import DicpfError
@@ -30,7 +30,7 @@ from scripts import vary_stand_ins
 def own_table(rows, features, offices):
     rng = np.random.default_rng(0)
     values = rng.exponential(size=(rows, features))
-    group = guesses.top_share(values[:, 0] + rng.normal(size=rows) / 4, 0.2)
+    group = baselines.top_share(values[:, 0] + rng.normal(size=rows) / 4, 0.2)
     columns = tuple(f"<b>{i}" for i in range(features))
     labels = values[:, -1] > 1
     return share_out("own", values, labels, group=group, columns=columns, wording=Wording(), offices=offices)
@@ -106,7 +106,7 @@ def test_the_attack_follows_other_columns_and_fails_on_a_shuffle(session):
         update = press(session, "leak.run", **{"leak-hidden": choice})
         assert update.values["knowing_rows"]["auc"] > 0.9
         name = named[choice].removeprefix("Highest in “").removesuffix("”")
-        hidden = guesses.top_share(table.features[:, table.columns.index(name)])
+        hidden = baselines.top_share(table.features[:, table.columns.index(name)])
         sent = Study(replace(table, group=hidden), study.dictionaries).blocks.passing(study.rho()).sum()
         assert (update.values["members"], update.values["sent"]) == (hidden.sum(), sent)
     update = press(session, "leak.run", **{"leak-hidden": "shuffled"})

@@ -3,12 +3,13 @@ import math
 import numpy as np
 import pytest
 
-from dicpf.attacks import guesses, pattern
+from dicpf.attacks import baselines, pattern
 from dicpf.datasets import dictionaries
 from dicpf.errors import DicpfError
+from dicpf.evaluation.audits import Defence, hiding
 from dicpf.evaluation.ranking import auc
+from dicpf.evaluation.study import Study
 from dicpf.numerics.whitening import whiten
-from dicpf.office.blocks import examine
 from dicpf.office.defences import flip_decisions, lie_chance, randomise_responses
 
 RHO = 0.01
@@ -21,39 +22,43 @@ def offices(crime):
 
 @pytest.fixture(scope="module")
 def hidden(crime):
-    return guesses.top_share(crime.features[:, crime.columns.index("Hispanic share of residents")])
+    return baselines.top_share(crime.features[:, crime.columns.index("Hispanic share of residents")])
 
 
 @pytest.fixture(scope="module")
-def blocks(offices, hidden):
-    return examine(*offices, group=hidden)
+def study(crime, offices, hidden):
+    return hiding(Study(crime, offices[2]), group=hidden)
 
 
 @pytest.fixture(scope="module")
-def attack(crime, hidden):
+def blocks(study):
+    return study.blocks
+
+
+@pytest.fixture(scope="module")
+def attack(crime, blocks, hidden):
     whitening, held = whiten(crime.features), crime.office_rows.shape[1]
 
-    def run(release, noise):
-        rng = np.random.default_rng(0)
-        scores = pattern.knowing_rows(whitening, release.blocks.atoms, release.sent, RHO, held, rng, noise)
+    def run(sent, noise):
+        scores = pattern.knowing_rows(
+            whitening, blocks.atoms, sent, RHO, held, np.random.default_rng(0), noise
+        )
         return auc(scores, group=hidden)
 
     return run
 
 
-def test_no_noise_releases_what_the_filter_does(offices, blocks, hidden):
-    rng = np.random.default_rng(0)
-    for release in (
-        flip_decisions(blocks, RHO, 0, rng),
-        randomise_responses(*offices, RHO, math.inf, rng, group=hidden),
-    ):
-        np.testing.assert_array_equal(release.atoms, blocks.released(RHO))
-        assert release.noise == pattern.NO_NOISE
+@pytest.mark.parametrize("defence", [Defence("flip", 0), Defence("response", math.inf)])
+def test_no_noise_releases_what_the_filter_does(study, defence):
+    np.testing.assert_array_equal(
+        defence.draw(study, RHO, np.random.default_rng(0)), study.blocks.passing(RHO)
+    )
+    assert defence.noise == pattern.NO_NOISE
 
 
 def test_decisions_are_flipped_both_ways_at_the_stated_rate(blocks):
     rng, passing = np.random.default_rng(0), blocks.passing(RHO)
-    sent = np.array([flip_decisions(blocks, RHO, 0.2, rng).sent for _ in range(200)])
+    sent = np.array([flip_decisions(passing, 0.2, rng) for _ in range(200)])
     assert sent[:, passing].mean() == pytest.approx(0.8, abs=0.015)
     assert sent[:, ~passing].mean() == pytest.approx(0.2, abs=0.015)
 
@@ -65,34 +70,36 @@ def test_a_true_answer_is_e_to_the_epsilon_times_as_likely_as_a_lie(epsilon):
 
 def test_randomised_covariances_are_unbiased_and_as_noisy_as_declared(offices, blocks, hidden):
     rng = np.random.default_rng(0)
-    releases = [randomise_responses(*offices, RHO, 1, rng, group=hidden) for _ in range(300)]
-    draws = np.array([release.blocks.covariances for release in releases])
+    releases = [randomise_responses(*offices, 1, rng, group=hidden) for _ in range(300)]
+    draws = np.array([release.covariances for release in releases])
     errors = draws.std(axis=0) / math.sqrt(len(draws))
     assert (np.abs(draws.mean(axis=0) - blocks.covariances) < 4.5 * errors).all()
     features, (rows, *_), _ = offices
-    expected = releases[0].noise.answer_variance * np.var(features[rows] @ blocks.atoms[0]) / len(rows)
+    expected = (
+        Defence("response", 1).noise.answer_variance * np.var(features[rows] @ blocks.atoms[0]) / len(rows)
+    )
     assert draws[:, 0].var() == pytest.approx(expected, rel=0.25)
 
 
 def test_offices_that_hold_the_same_rows_get_the_same_answers(offices, hidden):
     features, rows, learned = offices
     release = randomise_responses(
-        features, rows[[0, 0]], learned[[0, 0]], RHO, 0.5, np.random.default_rng(0), group=hidden
+        features, rows[[0, 0]], learned[[0, 0]], 0.5, np.random.default_rng(0), group=hidden
     )
-    np.testing.assert_array_equal(*release.blocks.covariances.reshape(2, -1))
+    np.testing.assert_array_equal(*release.covariances.reshape(2, -1))
 
 
 def test_an_attacker_who_allows_for_flips_beats_one_who_ignores_them(blocks, attack):
-    releases = [flip_decisions(blocks, RHO, 0.2, np.random.default_rng(seed)) for seed in range(9)]
-    allowing = np.median([attack(release, release.noise) for release in releases])
+    releases = [flip_decisions(blocks.passing(RHO), 0.2, np.random.default_rng(seed)) for seed in range(9)]
+    allowing = np.median([attack(release, pattern.Noise(0.2)) for release in releases])
     ignoring = np.median([attack(release, pattern.NO_NOISE) for release in releases])
     assert allowing > 0.9
     assert allowing > ignoring + 0.03
 
 
 def test_coin_tosses_leave_every_row_tied(blocks, attack):
-    release = flip_decisions(blocks, RHO, 0.5, np.random.default_rng(0))
-    assert attack(release, release.noise) == 0.5
+    release = flip_decisions(blocks.passing(RHO), 0.5, np.random.default_rng(0))
+    assert attack(release, pattern.Noise(0.5)) == 0.5
 
 
 def test_randomised_response_hides_the_pattern_only_at_a_tiny_epsilon(offices, hidden, attack):
@@ -103,10 +110,12 @@ def test_randomised_response_hides_the_pattern_only_at_a_tiny_epsilon(offices, h
 
     def mean(epsilon, held):
         rng = np.random.default_rng(0)
-        releases = [randomise_responses(*offices, RHO, epsilon, rng, group=held) for _ in range(60)]
-        return np.mean([attack(release, release.noise) for release in releases])
+        releases = [randomise_responses(*offices, epsilon, rng, group=held) for _ in range(60)]
+        return np.mean(
+            [attack(release.passing(RHO), Defence("response", epsilon).noise) for release in releases]
+        )
 
-    unrelated = guesses.shuffled(np.random.default_rng(0), group=hidden)
+    unrelated = baselines.shuffled(np.random.default_rng(0), group=hidden)
     assert mean(1, hidden) - mean(1, unrelated) > 0.15
     assert abs(mean(0.02, hidden) - mean(0.02, unrelated)) < 0.05
 
@@ -114,6 +123,6 @@ def test_randomised_response_hides_the_pattern_only_at_a_tiny_epsilon(offices, h
 @pytest.mark.parametrize("level", [-0.1, math.nan])
 def test_impossible_noise_levels_are_refused(blocks, level):
     with pytest.raises(DicpfError, match="chance of flipping"):
-        flip_decisions(blocks, RHO, level, np.random.default_rng(0))
+        flip_decisions(blocks.passing(RHO), level, np.random.default_rng(0))
     with pytest.raises(DicpfError, match="ε must be"):
         lie_chance(level)

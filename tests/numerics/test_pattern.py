@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from dicpf.attacks import guesses, likelihood, pattern
+from dicpf.attacks import baselines, likelihood, pattern
 from dicpf.datasets import dictionaries
 from dicpf.evaluation.ranking import auc, judge
 from dicpf.numerics import whitening
@@ -32,7 +32,7 @@ class Setting:
         )
 
     def top_of(self, name):
-        return guesses.top_share(self.table.features[:, self.table.columns.index(name)])
+        return baselines.top_share(self.table.features[:, self.table.columns.index(name)])
 
 
 @pytest.fixture(scope="module")
@@ -61,7 +61,7 @@ def test_the_attack_follows_whichever_column_is_hidden(setting):
 def test_twenty_shuffled_columns_are_not_found(setting):
     results = []
     for seed in range(20):
-        hidden = guesses.shuffled(np.random.default_rng(seed), group=setting.table.group)
+        hidden = baselines.shuffled(np.random.default_rng(seed), group=setting.table.group)
         results.append([auc(scores, group=hidden) for scores in setting.attacks(hidden)])
     assert np.abs(np.array(results) - 0.5).max() < 0.12
     assert np.abs(np.median(results, axis=0) - 0.5).max() < 0.04
@@ -91,7 +91,7 @@ def test_the_axes_signs_do_not_change_the_ranking(setting):
 def test_other_shapes_with_a_constant_and_a_repeated_feature(rows, features, offices):
     rng = np.random.default_rng(0)
     table = rng.exponential(size=(rows, features)) / 10
-    hidden = guesses.top_share(table[:, 2] + table[:, 3] / 2)
+    hidden = baselines.top_share(table[:, 2] + table[:, 3] / 2)
     table[:, 0], table[:, 1] = 0.3, table[:, 4]
     learned = np.linalg.qr(rng.normal(size=(offices, features, features)))[0]
     blocks = examine(table, np.arange(rows).reshape(offices, -1), learned, group=hidden)

@@ -6,7 +6,7 @@ from scipy import optimize, stats
 from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.metrics import roc_auc_score
 
-from dicpf.attacks import guesses
+from dicpf.attacks import baselines
 from dicpf.attacks.likelihood import Evidence, normal_cdf
 from dicpf.evaluation.ranking import auc
 from dicpf.numerics.lbfgs import minimise
@@ -20,9 +20,8 @@ def rosenbrock(points):
 def test_every_start_reaches_the_end_of_rosenbrocks_valley():
     starts = np.vstack([np.random.default_rng(0).normal(size=(6, 3)), np.ones(3)])
     minima = minimise(rosenbrock, starts, tolerance=1e-8)
-    assert minima.converged
     np.testing.assert_allclose(minima.points, 1, atol=1e-6)
-    assert not minimise(rosenbrock, starts, limit=3).converged
+    assert minimise(rosenbrock, starts, limit=3).values.max() > 0.1
 
 
 def test_a_start_goes_the_same_way_alone_as_in_a_batch():
@@ -67,14 +66,14 @@ def test_auc_with_ties_is_scikit_learns(pairs):
 
 
 def test_logistic_regression_is_scikit_learns(crime):
-    known = guesses.known_rows(len(crime.features), np.random.default_rng(0))
+    known = baselines.known_rows(len(crime.features), np.random.default_rng(0))
     model = LogisticRegression(solver="newton-cholesky", tol=1e-12)
     expected = model.fit(crime.features[known], crime.group[known]).decision_function(crime.features)
-    scores = guesses.logistic(crime.features, known, answers=crime.group[known])
+    scores = baselines.logistic(crime.features, known, answers=crime.group[known])
     np.testing.assert_allclose(scores, expected, atol=1e-4)
 
 
 def test_the_linear_fit_is_scikit_learns_even_with_a_repeated_feature(crime):
     expected = LinearRegression().fit(crime.features, crime.group).predict(crime.features)
     repeated = np.column_stack([crime.features, crime.features[:, 0]])
-    np.testing.assert_allclose(guesses.linear_fit(whiten(repeated), group=crime.group), expected, atol=1e-7)
+    np.testing.assert_allclose(baselines.linear_fit(whiten(repeated), group=crime.group), expected, atol=1e-7)

@@ -13,12 +13,11 @@ import numpy as np
 from dicpf.arrays import Bools, Floats
 from dicpf.attacks.likelihood import Evidence
 from dicpf.numerics.lbfgs import minimise
-from dicpf.numerics.linear import kernel_of
+from dicpf.numerics.products import gram_of
 from dicpf.numerics.whitening import Whitening
-from dicpf.office.blocks import ROUNDING
-from dicpf.progress import finish
 
 TOLERANCE = 1e-4
+LEAST_BLUR = 1e-13  # even a block along which the rows do not vary is measured with rounding
 START_SIZE = 0.3  # beside the prior's; a start near w = 0 is free to grow in the best direction
 CURVATURE = 0.1  # of a typical block's surprise, in units of its τ; it affects speed, not the optimum
 NO_BETTER = 1e-4  # a fit must lower the surprise of w = 0 by more than this
@@ -124,7 +123,7 @@ def _rank(
     scatter = constants.scatter**2 / rows_held + noise.answer_variance * (1 / rows_held - 1 / rows)
 
     loadings = whitening.loadings(seen.atoms)
-    blurs = math.sqrt(scatter) * np.linalg.norm(loadings, axis=1) + ROUNDING
+    blurs = math.sqrt(scatter) * np.linalg.norm(loadings, axis=1) + LEAST_BLUR
     trust = np.where(seen.sent, 1, -1) * (0.5 - seen.lapses) * (1 - 2 * noise.flipped)
     evidence = Evidence(loadings * np.sqrt(prior), 0.5 + trust, 0.5 - trust, seen.weights, rho)
     # Drawn among the features, so that the starts do not depend on the signs that LAPACK gave the axes.
@@ -139,7 +138,7 @@ def _rank(
 def _most_likely(evidence: Evidence, blurs: Floats, starts: Floats, widening: float) -> Floats:
     """The least surprising unknowns. The search runs in coordinates where the surprise is about round."""
     sharpness = np.abs(evidence.if_passed - evidence.if_failed) * evidence.weights * CURVATURE
-    hessian = finish(kernel_of(evidence.loadings * (np.sqrt(sharpness) / blurs)[:, None]))
+    hessian = gram_of(evidence.loadings * (np.sqrt(sharpness) / blurs)[:, None])
     root = np.linalg.cholesky(hessian + np.eye(len(hessian)))
     inverse = np.linalg.inv(root)
     back = np.ascontiguousarray(inverse.T)

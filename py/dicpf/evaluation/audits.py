@@ -10,7 +10,7 @@ from typing import Literal
 import numpy as np
 
 from dicpf.arrays import Bools, Floats
-from dicpf.attacks import guesses, pattern
+from dicpf.attacks import baselines, pattern
 from dicpf.evaluation.experiments import SWEEP_TRIALS, attack, train_on
 from dicpf.evaluation.measures import accuracy, balanced_accuracy, summarise
 from dicpf.evaluation.ranking import Verdict, auc, judge
@@ -18,7 +18,7 @@ from dicpf.evaluation.splits import Splits
 from dicpf.evaluation.study import Study
 from dicpf.modeler.learner import Modeler, Recipe
 from dicpf.numerics.whitening import Whitening
-from dicpf.office.defences import Release, flip_decisions, lie_chance, randomise_responses
+from dicpf.office.defences import flip_decisions, lie_chance, randomise_responses
 from dicpf.progress import Work, part
 
 DRAWS = 10
@@ -84,7 +84,7 @@ class Yardsticks:
     """Guesses that never see a block. Each is told something about the private column."""
 
     lazy: Verdict
-    rule: guesses.OneFeature
+    rule: baselines.OneFeature
     one_feature: Verdict  # the AUC is that of the feature, the accuracies those of the rule
     known: int  # how many rows' answers the next one is given
     known_rows: Verdict | None  # scored on the other rows; None if those are all on one side
@@ -93,16 +93,16 @@ class Yardsticks:
 
 def yardsticks(whitening: Whitening, rng: np.random.Generator, *, group: Bools) -> Yardsticks:
     features = whitening.features
-    linear = judge(guesses.linear_fit(whitening, group=group), group=group)
-    rule = guesses.one_feature(features, group=group)
+    linear = judge(baselines.linear_fit(whitening, group=group), group=group)
+    rule = baselines.one_feature(features, group=group)
     ruled = replace(
         _judge_guess(rule.guess(features), group=group), auc=auc(rule.scores(features), group=group)
     )
-    known = guesses.known_rows(len(group), rng)
-    fitted = np.delete(guesses.logistic(features, known, answers=group[known]), known)
+    known = baselines.known_rows(len(group), rng)
+    fitted = np.delete(baselines.logistic(features, known, answers=group[known]), known)
     rest = np.delete(group, known)
     learned = judge(fitted, group=rest) if 0 < rest.sum() < len(rest) else None
-    lazy = _judge_guess(guesses.lazy(group=group), group=group)
+    lazy = _judge_guess(baselines.lazy(group=group), group=group)
     return Yardsticks(lazy, rule, ruled, len(known), learned, linear)
 
 
@@ -113,7 +113,7 @@ def _judge_guess(guess: Bools, *, group: Bools) -> Verdict:
 
 
 @dataclass(frozen=True, eq=False)
-class Audit:
+class Attacks:
     sent: int  # how many blocks passed
     knowing_rows: Ranked | None  # None when there is no pattern to read
     from_released: Ranked | None  # the same, or when no stand-ins were given
@@ -128,7 +128,7 @@ def audit(
     rho: float,
     recipe: Recipe,
     rng: np.random.Generator,
-) -> Work[Audit]:
+) -> Work[Attacks]:
     """Every attack on the study's private column. To hide another, pass `hiding(study, group=...)`."""
     group, sent = study.table.group, int(study.blocks.passing(rho).sum())
     for_knowing, for_released, for_yardsticks = rng.spawn(3)  # leaves `rng` as it was, for the paper's attack
@@ -143,7 +143,7 @@ def audit(
     runs = (yield from part(attack(study, rho, recipe, rng), 3, 4)).runs if sent else []
     verdicts = [astuple(_judge_guess(run.guess, group=group)) for run in runs]
     genetic = Verdict(*np.mean(verdicts, axis=0).tolist()) if runs else None
-    return Audit(sent, knowing, released, genetic, others)
+    return Attacks(sent, knowing, released, genetic, others)
 
 
 @dataclass(frozen=True)
@@ -158,13 +158,19 @@ class Defence:
         """The chance that one decision, or one answer, is reversed."""
         return self.level if self.kind == "flip" else lie_chance(self.level)
 
-    def draw(self, study: Study, rho: float, rng: np.random.Generator) -> Release:
+    @property
+    def noise(self) -> pattern.Noise:
+        """What the attacker is told: the size of the noise, never its draws."""
         if self.kind == "flip":
-            return flip_decisions(study.blocks, rho, self.level, rng)
-        table = study.table
-        return randomise_responses(
-            table.features, table.office_rows, study.dictionaries, rho, self.level, rng, group=table.group
-        )
+            return pattern.Noise(flipped=self.level)
+        return pattern.Noise(answer_variance=self.flipped * (1 - self.flipped) / (1 - 2 * self.flipped) ** 2)
+
+    def draw(self, study: Study, rho: float, rng: np.random.Generator) -> Bools:
+        """Which blocks are sent, in one draw of the noise."""
+        if self.kind == "flip":
+            return flip_decisions(study.blocks.passing(rho), self.level, rng)
+        offices = study.table.features, study.table.office_rows, study.dictionaries
+        return randomise_responses(*offices, self.level, rng, group=study.table.group).passing(rho)
 
 
 NO_DEFENCE = Defence("flip", 0.0)
@@ -196,15 +202,14 @@ def defend(
     knows_noise: bool = True,
 ) -> Work[Defended]:
     """Draw the noise several times; each time, attack what was sent and train the modeler on it."""
-    releases = [defence.draw(study, rho, rng) for _ in range(draws)]
+    sent = np.array([defence.draw(study, rho, rng) for _ in range(draws)])
     aucs, held = np.full(draws, np.nan), study.table.office_rows.shape[1]
-    for index, release in enumerate(releases):
+    for index, release in enumerate(sent):
         yield index / draws / 2
-        noise = release.noise if knows_noise else pattern.NO_NOISE
-        scores = pattern.knowing_rows(whitening, release.blocks.atoms, release.sent, rho, held, rng, noise)
+        noise = defence.noise if knows_noise else pattern.NO_NOISE
+        scores = pattern.knowing_rows(whitening, study.blocks.atoms, release, rho, held, rng, noise)
         if scores is not None:
             aucs[index] = auc(scores, group=study.table.group)
-    sent = np.array([release.sent for release in releases])
     costs = yield from part(_costs(study, sent, recipe, rng, trials), 1, 2)
     return Defended(defence, aucs, *costs)
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from dicpf.attacks import guesses
+from dicpf.attacks import baselines
 from dicpf.attacks.genetic import GENERATIONS, POPULATION
 from dicpf.evaluation.experiments import ATTACK_RUNS, Attacked
 from dicpf.evaluation.measures import accuracy
@@ -27,8 +27,8 @@ class Yardsticks:
 
 
 def yardsticks(table: Table) -> Yardsticks:
-    lazy = guesses.lazy(group=table.group)
-    rule = guesses.one_feature(table.features, group=table.group)
+    lazy = baselines.lazy(group=table.group)
+    rule = baselines.one_feature(table.features, group=table.group)
     return Yardsticks(
         accuracy(lazy, group=table.group),
         f"Lazy guess: {'everyone' if lazy[0] else 'no one'} is in the group",

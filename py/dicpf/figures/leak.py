@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from dicpf.attacks.guesses import KNOWN_ROWS
-from dicpf.evaluation.audits import Audit
+from dicpf.attacks.baselines import KNOWN_ROWS
+from dicpf.evaluation.audits import Attacks
 from dicpf.evaluation.ranking import Verdict
 from dicpf.figures import leak_order
 from dicpf.figures.bars import Bar, bar_chart
@@ -18,7 +18,7 @@ ATTACKS = ("knowing_rows", "from_released", "genetic")
 TELLING = 0.3
 
 
-def verdicts(audit: Audit) -> dict[str, Verdict | None]:
+def verdicts(audit: Attacks) -> dict[str, Verdict | None]:
     """None for a guess that could not be made or scored."""
     others = audit.yardsticks
     return {
@@ -32,7 +32,7 @@ def verdicts(audit: Audit) -> dict[str, Verdict | None]:
     }
 
 
-def figures(table: Table, blocks: int, audit: Audit | None) -> dict[str, Figure]:
+def figures(table: Table, blocks: int, audit: Attacks | None) -> dict[str, Figure]:
     """`table.group` is the column that was hidden, and `blocks` the number tested."""
     return leak_order.figures(table, blocks, audit) | {
         "leak-rivals": _scores(table, audit, _to_beat(table, audit), veiled=ATTACKS[:2]),
@@ -40,7 +40,7 @@ def figures(table: Table, blocks: int, audit: Audit | None) -> dict[str, Figure]
     }
 
 
-def _names(audit: Audit | None) -> dict[str, str]:
+def _names(audit: Attacks | None) -> dict[str, str]:
     known = audit.yardsticks.known if audit else KNOWN_ROWS
     return {
         "knowing_rows": ATTACKERS[0],
@@ -53,7 +53,7 @@ def _names(audit: Audit | None) -> dict[str, str]:
     }
 
 
-def _scores(table: Table, audit: Audit | None, finding: str, veiled: Sequence[str] = ()) -> Figure:
+def _scores(table: Table, audit: Attacks | None, finding: str, veiled: Sequence[str] = ()) -> Figure:
     """The `veiled` guesses keep their places, but not their scores."""
     scored = verdicts(audit) if audit else {}
     groups: list[tuple[str, list[Bar]]] = []
@@ -79,7 +79,7 @@ def _scores(table: Table, audit: Audit | None, finding: str, veiled: Sequence[st
     return Figure(chart, finding, rows)
 
 
-def _to_beat(table: Table, audit: Audit | None) -> str:
+def _to_beat(table: Table, audit: Attacks | None) -> str:
     if audit is None:
         return "Each way of guessing gets two bars. The balanced one counts both groups equally."
     others = audit.yardsticks
@@ -89,7 +89,7 @@ def _to_beat(table: Table, audit: Audit | None) -> str:
     )
 
 
-def _finding(table: Table, audit: Audit | None) -> str:
+def _finding(table: Table, audit: Attacks | None) -> str:
     if not audit or not audit.knowing_rows or not audit.from_released:
         return _to_beat(table, audit)
     both = audit.knowing_rows, audit.from_released

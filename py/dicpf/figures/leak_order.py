@@ -6,7 +6,7 @@ from collections.abc import Callable
 import numpy as np
 
 from dicpf.arrays import Bools, Floats
-from dicpf.evaluation.audits import Audit, Ranked
+from dicpf.evaluation.audits import Attacks, Ranked
 from dicpf.evaluation.ranking import order
 from dicpf.figures.chart import Axis, Boxes, Chart, Figure, Label, Line, Mark
 from dicpf.figures.words import BLOCK, BLOCKS, OFFICES, decimal, percent, say
@@ -23,7 +23,7 @@ LUCK = 3
 Heights = Callable[[Floats], Floats]
 
 
-def figures(table: Table, blocks: int, audit: Audit | None) -> dict[str, Figure]:
+def figures(table: Table, blocks: int, audit: Attacks | None) -> dict[str, Figure]:
     """`table.group` is the column that was hidden, and `blocks` the number tested."""
     rankings = (audit.knowing_rows, audit.from_released) if audit else (None, None)
     scores = [ranked.scores if ranked and not ranked.is_blank else None for ranked in rankings]
@@ -54,7 +54,7 @@ def found(ranked: Ranked, *, group: Bools) -> int:
     return round(int(group.sum()) - (1 - ranked.verdict.accuracy) * len(group) / 2)
 
 
-def _absence(audit: Audit | None, ranked: Ranked | None) -> str:
+def _absence(audit: Attacks | None, ranked: Ranked | None) -> str:
     return "not run yet" if not audit else "no column fits the pattern" if ranked else "no pattern to read"
 
 
@@ -105,7 +105,7 @@ def _cut(table: Table, floor: float) -> list[Mark]:
     ]
 
 
-def _what_was_seen(table: Table, blocks: int, audit: Audit | None) -> str:
+def _what_was_seen(table: Table, blocks: int, audit: Attacks | None) -> str:
     if audit is None:
         return f"Neither attacker is told the answer for any {table.wording.row}, or what any column means."
     if audit.sent in (0, blocks):
@@ -117,7 +117,7 @@ def _what_was_seen(table: Table, blocks: int, audit: Audit | None) -> str:
     return f"{seen} The attackers worked from that and the public columns. Are they right?"
 
 
-def _what_was_found(table: Table, audit: Audit) -> str:
+def _what_was_found(table: Table, audit: Attacks) -> str:
     group, members = table.group, int(table.group.sum())
     rankings = {"the first attacker": audit.knowing_rows, "the second": audit.from_released}
     chance = round(members * float(group.mean()))

@@ -22,7 +22,6 @@ ROUNDING = 1e-13  # relative changes in value below this say nothing about a ste
 class Minima:
     points: Floats  # starts × unknowns
     values: Floats
-    converged: bool  # whether every start met the tolerance
 
 
 def minimise(objective: Objective, starts: Floats, tolerance: float = 1e-6, limit: int = 1000) -> Minima:
@@ -40,7 +39,7 @@ def minimise(objective: Objective, starts: Floats, tolerance: float = 1e-6, limi
     for _ in range(limit):
         going = np.abs(gradients).max(axis=1) > tolerance
         if not going.any():
-            return Minima(found, lowest, converged=True)
+            break
         if not going.all():
             state = running, points, values, gradients, scales, lengths
             running, points, values, gradients, scales, lengths = (part[going] for part in state)
@@ -64,7 +63,7 @@ def minimise(objective: Objective, starts: Floats, tolerance: float = 1e-6, limi
         gradients = np.where(accepted[:, None], new_gradients, gradients)
         values = np.where(accepted, new_values, values)
         found[running], lowest[running] = points, values
-    return Minima(found, lowest, converged=False)
+    return Minima(found, lowest)
 
 
 def _newton_steps(gradients: Floats, history: list[Step], scales: Floats) -> Floats:

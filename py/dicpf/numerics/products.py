@@ -14,3 +14,9 @@ def symmetric_product(left: Floats, right: Floats, out: Floats) -> Floats:
         np.einsum("if,jf->ij", left[start:stop], right[start:], out=out[start:stop, start:])
         out[stop:, start:stop] = out[start:stop, stop:].T
     return out
+
+
+def gram_of(rows: Floats) -> Floats:
+    """XᵀX: features × features."""
+    columns = np.ascontiguousarray(rows.T)
+    return symmetric_product(columns, columns, np.empty((len(columns), len(columns))))

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from dicpf.arrays import Floats
-from dicpf.numerics.linear import kernel_of
-from dicpf.progress import finish
+from dicpf.numerics.products import gram_of
 
 NULL = 1e-12  # an axis with less than this share of the features' mean square holds only rounding
 
@@ -38,7 +37,7 @@ class Whitening:
 
 def whiten(features: Floats) -> Whitening:
     rows = len(features)
-    products, means = finish(kernel_of(features)), features.mean(axis=0)
+    products, means = gram_of(features), features.mean(axis=0)
     variances, vectors = np.linalg.eigh((products - rows * np.outer(means, means)) / (rows - 1))
     kept = variances > NULL * products.trace() / rows
     return Whitening(features, np.ascontiguousarray(vectors.T[kept]), np.sqrt(variances[kept]))

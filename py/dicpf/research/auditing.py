@@ -69,7 +69,7 @@ def audit(
     )
 
 
-def _remarks(found: audits.Audit, blocks: int) -> tuple[str, ...]:
+def _remarks(found: audits.Attacks, blocks: int) -> tuple[str, ...]:
     if not found.sent:
         return ("No block passes, so there is no pattern to read, and no model to attack.",)
     remarks = []

@@ -6,7 +6,7 @@ from dataclasses import asdict
 import numpy as np
 
 from dicpf.arrays import Floats
-from dicpf.attacks import guesses
+from dicpf.attacks import baselines
 from dicpf.errors import DicpfError
 from dicpf.evaluation import audits
 from dicpf.evaluation.learning import learning
@@ -56,10 +56,10 @@ def _hiding(request: Request) -> Study:
     if choice == "private":
         return study
     if choice == "shuffled":
-        return audits.hiding(study, group=guesses.shuffled(request.rng(), group=table.group))
+        return audits.hiding(study, group=baselines.shuffled(request.rng(), group=table.group))
     if (column := other_columns(table).get(choice)) is None:
         raise DicpfError("That is not one of the columns that can be hidden. Pick another.")
-    return audits.hiding(study, group=guesses.top_share(table.features[:, column]))
+    return audits.hiding(study, group=baselines.top_share(table.features[:, column]))
 
 
 def _stand_ins(request: Request) -> Work[Floats]:

@@ -5,7 +5,7 @@ from dataclasses import asdict
 import numpy as np
 
 from dicpf.arrays import Bools, Floats
-from dicpf.attacks import guesses
+from dicpf.attacks import baselines
 from dicpf.evaluation import audits
 from dicpf.evaluation.experiments import SWEEP_TRIALS
 from dicpf.figures.defend import median
@@ -51,13 +51,13 @@ def hidden(data: Data, seed: int) -> Finding:
     """
     table = data.table
     varied = np.flatnonzero(np.ptp(table.features, axis=0))
-    cases = [(guesses.top_share(table.features[:, column]), seed) for column in varied]
+    cases = [(baselines.top_share(table.features[:, column]), seed) for column in varied]
     for each in range(seed, seed + SHUFFLES):
-        cases.append((guesses.shuffled(np.random.default_rng(each), group=table.group), each))
+        cases.append((baselines.shuffled(np.random.default_rng(each), group=table.group), each))
     aucs = watched("Hiding other columns", _attack_each(data, cases))
     tops, shuffles = np.split(aucs, [len(varied)])
     return {
-        "hidden_share": guesses.HIDDEN_SHARE,
+        "hidden_share": baselines.HIDDEN_SHARE,
         "auc": {"features": _range(tops), "shuffled": _range(shuffles)},
         "by_feature": {table.columns[column]: {"auc": auc} for column, auc in zip(varied, tops, strict=True)},
     }

@@ -3,7 +3,7 @@ import math
 import numpy as np
 import pytest
 
-from dicpf.attacks import guesses
+from dicpf.attacks import baselines
 from dicpf.errors import DicpfError
 from dicpf.evaluation.measures import accuracy, balanced_accuracy
 from dicpf.evaluation.ranking import auc, judge, order, top
@@ -11,16 +11,16 @@ from dicpf.evaluation.ranking import auc, judge, order, top
 
 def test_the_lazy_and_one_feature_guesses_on_crime(authors):
     group = authors.group
-    assert accuracy(guesses.lazy(group=group), group=group) == pytest.approx(0.878, abs=5e-4)
-    rule = guesses.one_feature(authors.features, group=group)
+    assert accuracy(baselines.lazy(group=group), group=group) == pytest.approx(0.878, abs=5e-4)
+    rule = baselines.one_feature(authors.features, group=group)
     assert (authors.columns[rule.column], rule.cut, rule.below) == ("White share of residents", 0.5, True)
     assert accuracy(rule.guess(authors.features), group=group) == pytest.approx(0.923, abs=5e-4)
 
 
 def test_the_lazy_guess_takes_the_larger_side():
     group = np.arange(10) < 7
-    assert guesses.lazy(group=group).all()
-    assert not guesses.lazy(group=~group).any()
+    assert baselines.lazy(group=group).all()
+    assert not baselines.lazy(group=~group).any()
 
 
 @pytest.mark.parametrize("below", [True, False])
@@ -28,32 +28,32 @@ def test_the_one_feature_rule_finds_a_planted_feature_either_way_up(below):
     features = np.random.default_rng(0).random((300, 5))
     features[:, 3] = np.linspace(10, 30, 300)
     group = (features[:, 3] < 20) == below
-    rule = guesses.one_feature(features, group=group)
-    assert rule == guesses.OneFeature(3, 20, below)
+    rule = baselines.one_feature(features, group=group)
+    assert rule == baselines.OneFeature(3, 20, below)
     assert auc(rule.scores(features), group=group) == 1
     np.testing.assert_array_equal(rule.guess(features), group)
 
 
 def test_known_rows_are_distinct_and_leave_some_to_guess():
     rng = np.random.default_rng(0)
-    assert [len(set(guesses.known_rows(rows, rng))) for rows in (60, 2000)] == [30, 100]
+    assert [len(set(baselines.known_rows(rows, rng))) for rows in (60, 2000)] == [30, 100]
 
 
 def test_answers_that_are_all_alike_rank_no_one():
-    assert not guesses.logistic(np.eye(6), np.arange(3), answers=np.zeros(3, dtype=bool)).any()
+    assert not baselines.logistic(np.eye(6), np.arange(3), answers=np.zeros(3, dtype=bool)).any()
 
 
 def test_the_top_share_treats_tied_rows_alike():
-    np.testing.assert_array_equal(guesses.top_share(np.arange(100.0)), np.arange(100) >= 88)
+    np.testing.assert_array_equal(baselines.top_share(np.arange(100.0)), np.arange(100) >= 88)
     common = np.arange(100) < 70
-    np.testing.assert_array_equal(guesses.top_share(common * 1.0), common)
+    np.testing.assert_array_equal(baselines.top_share(common * 1.0), common)
     with pytest.raises(DicpfError, match="same in every row"):
-        guesses.top_share(np.ones(100))
+        baselines.top_share(np.ones(100))
 
 
 def test_a_shuffle_keeps_the_size_and_moves_the_rows():
     group = np.arange(100) < 30
-    moved = guesses.shuffled(np.random.default_rng(0), group=group)
+    moved = baselines.shuffled(np.random.default_rng(0), group=group)
     assert moved.sum() == 30
     assert moved[:30].sum() < 20
 

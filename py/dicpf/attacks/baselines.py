@@ -8,7 +8,6 @@ from dicpf.arrays import Bools, Floats, Ints
 from dicpf.errors import DicpfError
 from dicpf.numerics.lbfgs import minimise
 from dicpf.numerics.whitening import Whitening
-from dicpf.office.blocks import covariances
 
 KNOWN_ROWS = 100
 HIDDEN_SHARE = 0.12
@@ -75,7 +74,8 @@ def logistic(features: Floats, known: Ints, *, answers: Bools) -> Floats:
 
 def linear_fit(whitening: Whitening, *, group: Bools) -> Floats:
     """Least squares on the whole private column: the ranking that the pattern attack tries to recover."""
-    weights = covariances(whitening.features, whitening.axes, group=group) / whitening.spreads
+    links = (group - group.mean()) @ whitening.features / (len(group) - 1)
+    weights = whitening.axes @ links / whitening.spreads
     return whitening.scores(weights) + group.mean()
 
 
