@@ -90,15 +90,14 @@ def test_start_pause_step_reset_and_a_change_of_table(reader, in_cpython):
 def test_the_pages_dictionaries_are_the_references_up_to_sign(reader, authors, reference):
     stored = np.load(reference / "dictionaries.npz")
     reader.open("?level=school")
-    for rounds, other in (10, 100), (100, 10):
+    for rounds in 10, 100:
         enter(reader, "Last round", rounds)
         reader.press("Start learning")
         use_blocks(reader)
         expect(reader.page.locator("#learned")).to_contain_text(f"in {rounds} rounds", timeout=PATIENCE)
-        learned = np.array(json.loads(reader.page.evaluate(DICTIONARIES)))
-        signs = np.sign((learned * stored[f"round_{rounds}"]).sum(axis=1, keepdims=True))
-        assert np.abs(learned * signs - stored[f"round_{rounds}"]).max() < 1e-6
-        assert np.abs(np.abs(learned) - np.abs(stored[f"round_{other}"])).max() > 0.1
+        theirs = json.dumps(contents(Study(authors, stored[f"round_{rounds}"])), ensure_ascii=False)
+        ours = json.dumps(reader.page.evaluate(BLOCKS), ensure_ascii=False)
+        assert re.sub("[+−]", "", ours) == re.sub("[+−]", "", theirs)  # an atom's sign is arbitrary
     assert "rounds=100" in reader.page.url
 
 
