@@ -76,7 +76,7 @@ def test_the_attack_says_when_there_is_nothing_to_attack():
         assert f"flags {who}, so there is nothing to attack" in made["attack-bars"].finding
 
 
-def test_users_words_reach_plotly_escaped():
+def test_users_words_reach_the_drawing_escaped():
     study = made_up_study(wording=Wording(group="<b>x</b>"))
     plot = json.dumps(message(run(study, "train.idle"))["figures"]["train-rates"]["plot"])
     assert "&lt;b&gt;x&lt;/b&gt;" in plot

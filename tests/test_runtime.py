@@ -138,7 +138,7 @@ def test_the_same_inputs_give_the_same_bytes_without_the_cache(monkeypatch):
 
 def test_the_runtime_leaves_room_for_our_table_and_code_within_seven_megabytes():
     files = runtime.runtime_files()
-    assert sum(len(gzip.compress(files[name], 6)) for name in files if name != "plotly.js") < 6.4e6
+    assert sum(len(gzip.compress(files[name], 6)) for name in files) < 6.4e6
 
 
 def test_licences_cover_what_ships():
@@ -147,7 +147,6 @@ def test_licences_cover_what_ships():
         "@pyscript/core": "Apache License",
         "Pyodide": "Mozilla Public License",
         "CPython": "PYTHON SOFTWARE FOUNDATION",
-        "plotly.js": "MIT License",
         "numpy": "NumPy Developers",
         "lapack_lite": "University of Tennessee",
     }.items():

@@ -2,7 +2,6 @@
 
 import { isShown, manifest, unzipped } from "./dom.js";
 import { showFigures } from "./figure.js";
-import { loadPlotly } from "./plot.js";
 import * as python from "./python.js";
 import * as settings from "./settings.js";
 import { enter, say, starting, Task } from "./task.js";
@@ -42,11 +41,6 @@ export class Demo {
   }
 
   #part = (selector) => this.card.querySelector(selector);
-
-  /** Whether the figures are still those that the build drew. */
-  get untouched() {
-    return this.#turn === 0;
-  }
 
   get stale() {
     return Boolean(this.result) && [...this.depends].some((name) => this.result.settings[name] !== settings.get(name));
@@ -91,7 +85,7 @@ export class Demo {
       await python.whenReady();
       const study = python.chosen();
       const { figures } = await python.run(this.card.dataset.idle, this.params());
-      await showFigures(figures, () => turn === this.#turn);
+      showFigures(figures, () => turn === this.#turn);
       if (turn !== this.#turn) return;
       this.#idleFor = study;
       this.#markStale();
@@ -139,7 +133,7 @@ export class Demo {
 
   async #compute(used, signal) {
     await python.whenReady();
-    const [bytes] = await Promise.all([this.#file(), loadPlotly()]);
+    const bytes = await this.#file();
     signal.throwIfAborted();
     this.say("Working…");
     const onUpdate = ({ progress, figures }) => {
@@ -154,7 +148,7 @@ export class Demo {
     const last = await python.run(this.job, { ...used, ...this.params() }, { bytes, signal, onUpdate });
     performance.measure(`dicpf:${this.card.dataset.measure}`, { start });
     this.#clearForRun();
-    await showFigures(last.figures, () => !signal.aborted);
+    showFigures(last.figures, () => !signal.aborted);
     return last;
   }
 

@@ -17,7 +17,7 @@ export const isShown = (node) =>
 
 // Python's say() puts a plain and a technical wording between these control characters.
 const CHOICE = /\x02([^\x1f]*)\x1f([^\x03]*)\x03/g;
-const isTechnical = () => !["general", "school"].includes(root.dataset.level);
+export const isTechnical = () => !["general", "school"].includes(root.dataset.level);
 
 /** The wording for the current reading level. */
 export const atLevel = (text) => text.replace(CHOICE, isTechnical() ? "$2" : "$1");

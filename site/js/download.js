@@ -1,6 +1,7 @@
 // Saving a figure as an image or as CSV. The files are made here; nothing is sent anywhere.
 
-import { all, element, isShown, root } from "./dom.js";
+import { all, element, isShown, isTechnical, manifest, root } from "./dom.js";
+import * as python from "./python.js";
 
 const PAINTED = [
   ...["display", "fill", "fill-opacity", "opacity", "paint-order", "stroke", "stroke-dasharray"],
@@ -35,6 +36,20 @@ export function csv(rows) {
 export function saveTable(figure) {
   const rows = all("tr", figure).map((row) => [...row.cells].map((cell) => shownText(cell).trim()));
   save(`${figure.id}.csv`, csv(rows), "text/csv");
+}
+
+/** The chart alone, for a paper or a slide. Python makes the file, as it does for the command line. */
+export async function saveDrawing(figure) {
+  const holder = figure.querySelector(".plot");
+  const plot = {
+    drawn: holder.innerHTML,
+    titles: [".axis-x", ".axis-y"].map((part) => shownText(figure.querySelector(part))),
+    height: parseInt(holder.style.getPropertyValue("--height")),
+    colours: manifest.colours,
+    technical: isTechnical(),
+  };
+  const name = `${figure.id}.svg`;
+  save(name, (await python.run("plots.save", { plot })).values.file, "image/svg+xml");
 }
 
 /** An SVG element as an image, with the styles that the page gives it written in. */

@@ -71,7 +71,7 @@ const failure = (message, plain = false) => Object.assign(new Error(message), { 
  * `runtime` is the URL of the runtime's folder, `worker` of worker.py and `archive` of our own package.
  * An error's `plain` is true when its message is a sentence for the reader. See docs/runtime.md.
  */
-export function createEngine({ runtime, worker: script, archive, onBoot, patience = PATIENCE }) {
+export function createEngine({ runtime, worker: script, archive, patience = PATIENCE }) {
   const folder = new URL(String(runtime).replace(/\/?$/, "/"), location.href);
   const startUp = watchdog(patience);
   const pending = new Map();
@@ -126,7 +126,6 @@ export function createEngine({ runtime, worker: script, archive, onBoot, patienc
 
   function handOver([wasm, ...archives]) {
     startUp.alive();
-    onBoot?.();
     worker.postMessage({ kind: "files", wasm, archives }, archives.map((tar) => tar.buffer));
   }
 

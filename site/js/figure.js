@@ -1,7 +1,6 @@
 // Puts a figure from Python into its place: the chart, the axis titles, the finding and the table.
 
 import { element, worded } from "./dom.js";
-import { draw } from "./plot.js";
 
 export function showTable(table, [header = [], ...rows]) {
   const cell = (tag, text, properties) => element(tag, properties, ...worded(text));
@@ -12,8 +11,9 @@ export function showTable(table, [header = [], ...rows]) {
   table.replaceChildren(element("thead", {}, head), element("tbody", {}, ...body));
 }
 
-async function showFigure(figure, { plot, x, y, finding, table }) {
-  if (plot) await draw(figure.querySelector(".plot"), plot);
+function showFigure(figure, { plot, x, y, finding, table }) {
+  // Python has escaped all the text in a drawing.
+  if (plot) figure.querySelector(".plot").innerHTML = plot;
   for (const [part, text] of [[".axis-x", x], [".axis-y", y], [".finding", finding]]) {
     const place = figure.querySelector(part);
     const words = element("span", {}, ...worded(text ?? ""));
@@ -23,17 +23,8 @@ async function showFigure(figure, { plot, x, y, finding, table }) {
   showTable(figure.querySelector("table"), table);
 }
 
-function nextTask() {
-  const { port1, port2 } = new MessageChannel();
-  port2.postMessage(null);
-  return new Promise((resolve) => (port1.onmessage = resolve));
-}
-
-/** `figures` is by id. Each chart gets a task of its own; it stops early once `wanted()` is false. */
-export async function showFigures(figures, wanted = () => true) {
-  for (const [id, figure] of Object.entries(figures)) {
-    if (!wanted()) return;
-    await showFigure(document.getElementById(id), figure);
-    if (figure.plot) await nextTask();
-  }
+/** `figures` is by id. All are drawn in one go, unless they are no longer `wanted()`. */
+export function showFigures(figures, wanted = () => true) {
+  if (!wanted()) return;
+  for (const [id, figure] of Object.entries(figures)) showFigure(document.getElementById(id), figure);
 }

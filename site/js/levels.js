@@ -1,7 +1,6 @@
 // The reading level, and the deeper sections that General keeps folded.
 
 import { all, isShown, root } from "./dom.js";
-import { redrawAll } from "./plot.js";
 import * as settings from "./settings.js";
 
 function apply() {
@@ -16,7 +15,6 @@ function apply() {
   }
   if (anchor && scrollY) scrollBy({ top: anchor.getBoundingClientRect().top - top, behavior: "instant" });
   for (const slider of all("[type=range][data-setting]")) settings.show(slider.dataset.setting);
-  redrawAll();
 }
 
 /** Unfold whatever holds or heads the element, and keep it so when the level changes. */

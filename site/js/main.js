@@ -1,15 +1,14 @@
 // Starts the page's parts, in order.
 
-import { Demo, demos } from "./demo.js";
-import { all, fetched, manifest, notify } from "./dom.js";
-import { showFigures } from "./figure.js";
+import { Demo } from "./demo.js";
+import { all, notify } from "./dom.js";
 import * as filter from "./filter.js";
+import * as hints from "./hints.js";
 import * as learned from "./learned.js";
 import * as lesson from "./lesson.js";
 import * as levels from "./levels.js";
 import * as link from "./link.js";
 import * as offline from "./offline.js";
-import { loadPlotly } from "./plot.js";
 import * as python from "./python.js";
 import * as settings from "./settings.js";
 
@@ -19,6 +18,7 @@ const ACTIONS = {
   dismiss: () => notify(""),
   share: () => link.copy(),
   image: async (button) => (await downloads()).saveImage(button.closest("figure")),
+  svg: async (button) => (await downloads()).saveDrawing(button.closest("figure")),
   csv: async (button) => (await downloads()).saveTable(button.closest("figure")),
 };
 
@@ -38,14 +38,6 @@ function followTable() {
 
 function showMethods() {
   document.querySelector(`[name=methods][value="${settings.get("table")}"]`)?.click();
-}
-
-/** While Python loads, Plotly takes over from the stills, so that a first press finds it warm. */
-async function drawIdle() {
-  const [idle] = await Promise.all([fetched(manifest.idle).then((response) => response.json()), loadPlotly()]);
-  for (const demo of demos.values()) {
-    await showFigures(idle[demo.card.dataset.idle] ?? {}, () => demo.untouched && python.showsBuilt());
-  }
 }
 
 /** A section with data-script has its module loaded when it is first unfolded. */
@@ -71,6 +63,7 @@ followTable();
 showMethods();
 filter.pickExample();
 for (const card of all(".demo[data-job]")) new Demo(card);
+hints.start();
 learned.start();
 lesson.start();
 levels.followHash();
@@ -84,5 +77,3 @@ document.addEventListener("click", async ({ target }) => {
   }
 });
 offline.start();
-// If this fails the stills stay, and python.js reports what could not be downloaded.
-python.events.addEventListener("boot", () => drawIdle().catch(() => {}), { once: true });

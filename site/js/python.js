@@ -3,12 +3,11 @@
 import { all, manifest, notify, root, unzipped } from "./dom.js";
 import { createEngine } from "./engine.js";
 import * as filter from "./filter.js";
-import { loadPlotly } from "./plot.js";
 import * as settings from "./settings.js";
 
 /** The settings that choose a study: a table, its dictionaries, and which of the reader's files "own" means. */
 export const STUDY = ["table", "rounds", "file"];
-/** "boot" once Python is downloaded; "study" after a switch to another; "restart" when its memory is lost. */
+/** "study" after a switch to another; "restart" when its memory is lost. */
 export const events = new EventTarget();
 export let engine;
 
@@ -24,8 +23,6 @@ const NO_PYTHON = "Python could not be loaded. Check your connection, then press
 export const FILE_LOST = "Python had to restart, and your file was only in its memory. Open the file again.";
 
 export const isReady = () => root.dataset.engine === "ready" && !root.hasAttribute("data-opening");
-/** Whether the page shows the study that its build drew. */
-export const showsBuilt = () => shown === built;
 export const builtStudy = () => built;
 export const hasOwn = () => ownOption.isConnected;
 
@@ -44,7 +41,7 @@ function showStudy(key, { facts, filter: view }) {
 async function openStudy(key, signal) {
   const params = settings.snapshot();
   const address = !loaded.has(params.table) && manifest.tables[params.table]?.table;
-  const [bytes] = await Promise.all([address ? unzipped(address) : undefined, engine.ready.then(loadPlotly)]);
+  const [bytes] = await Promise.all([address ? unzipped(address) : undefined, engine.ready]);
   if (params.table === "own") await engine.run("own.adopt", params, { signal });
   const onUpdate = ({ progress }) => progress && root.style.setProperty("--opened", progress);
   const { values } = await engine.run("study.load", params, { bytes, signal, onUpdate });
@@ -65,7 +62,7 @@ export function open() {
   const done = openStudy(chosen(), controller.signal)
     .catch((error) => {
       if (controller.signal.aborted) return;
-      if (engine.stopped() || !window.Plotly || chosen() === shown) return fail();
+      if (engine.stopped() || chosen() === shown) return fail();
       notify(error.plain ? error.message : "That table could not be downloaded. Check your connection.");
       JSON.parse(shown).forEach((value, index) => settings.set(STUDY[index], value));
     })
@@ -129,8 +126,7 @@ export function launch() {
   forgetOwn();
   root.dataset.engine = "loading";
   loaded.clear();
-  // Plotly is fetched and warmed while Python boots in its worker, not while it downloads.
-  engine = createEngine({ ...manifest, onBoot: () => events.dispatchEvent(new Event("boot")) });
+  engine = createEngine(manifest);
   open();
   events.dispatchEvent(new Event("restart"));
 }

@@ -69,7 +69,7 @@ def test_a_run_that_is_interrupted_leaves_no_result(reader, interruption):
     assert "From the strictest test to none" in reader.finding("sweep-curves")
 
 
-@pytest.mark.parametrize("file", ["pyodide.asm.wasm", "plotly.js", "crime-*.bin"])
+@pytest.mark.parametrize("file", ["pyodide.asm.wasm", "crime-*.bin"])
 def test_a_failed_download_offers_retry(reader, file):
     reader.page.route(f"**/{file}", lambda route: route.fulfill(content_type="text/html", body="<html>Oops"))
     reader.open(ready=False)
@@ -107,7 +107,7 @@ def test_a_bad_seed_is_refused(reader):
 def assert_reads_as_stills(page):
     expect(page.get_by_role("heading", name="Why it matters")).to_be_visible()
     expect(page.locator("#train .finding:visible").first).to_contain_text("On average the gap is")
-    expect(page.locator("#train .still circle:visible")).to_have_count(50)
+    expect(page.locator("#train .drawing circle:visible")).to_have_count(50)
     expect(page.get_by_role("button", name=BUTTONS["train"])).to_have_count(0)
 
 

@@ -22,7 +22,7 @@ def assert_same_as_cpython(reader, in_cpython, **settings):
         assert reader.table(FIGURES[demo]) == plain(expected.table)
         assert reader.finding(FIGURES[demo]) == in_plain(expected.finding)
         expect(reader.page.locator(f"#{demo}")).to_have_attribute("data-state", "done")
-        expect(reader.page.locator(f"#{FIGURES[demo]} .textpoint").first).to_be_visible()
+        expect(reader.page.locator(f"#{FIGURES[demo]} .labels text").first).to_be_visible()
 
 
 def test_every_control_at_every_level_gives_cpythons_result(reader, in_cpython):
@@ -64,7 +64,7 @@ def test_the_authors_files_give_the_known_figures(reader, authors):
 
 def test_every_bar_has_its_value_after_a_run(reader, in_cpython):
     reader.open().press(BUTTONS["attack"])
-    labels = reader.page.locator("#attack-bars .textpoint").all_text_contents()
+    labels = reader.page.locator("#attack-bars .labels text").all_text_contents()
     values = [value for _, value in in_cpython("attack.run").figures["attack-bars"].table[1:]]
     assert [label for label in labels if re.fullmatch(r"[\d.]+%", label)] == values
 
@@ -95,7 +95,7 @@ def test_general_has_no_symbols_and_higher_levels_have_more_controls(reader):
     assert "ρ = 0.01" in reader.page.inner_text("#filter")
     expect(reader.page.locator("#train-table")).to_contain_text("0.0189 ± 0.0151")
     # It was hidden when its result came, and must still be drawn at full width.
-    assert reader.page.locator("#attack-population .main-svg").first.bounding_box()["width"] > 600
+    assert reader.page.locator("#attack-population .drawing > svg").first.bounding_box()["width"] > 600
 
 
 def test_pointing_at_a_bar_or_using_the_keys_names_its_columns(reader, in_cpython):

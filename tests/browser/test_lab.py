@@ -45,7 +45,9 @@ def test_general_readers_are_led_through_the_corners_on_a_phone(new_reader, in_c
     assert reader.page.evaluate("performance.getEntriesByName('dicpf:lab').length") == 4
     assert reader.page.evaluate("document.documentElement.scrollWidth") == 360
 
-    boxes = lab.locator(".textpoint text").evaluate_all("all => all.map(one => one.getBoundingClientRect())")
+    boxes = lab.locator(".labels text:visible").evaluate_all(
+        "all => all.map(one => one.getBoundingClientRect())"
+    )
     names = sorted(boxes[:5], key=lambda box: box["top"])
     assert all(0 <= box["left"] < box["right"] <= 360 for box in boxes)
     assert all(upper["bottom"] <= lower["top"] + 1 for upper, lower in pairwise(names))

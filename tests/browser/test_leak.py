@@ -29,7 +29,7 @@ def test_both_cards_give_cpythons_results(reader, in_cpython, edition):
     expect(page.locator("#leak-truth")).to_be_hidden()
     page.get_by_role("checkbox", name="Reveal the true group").check()
     expect(page.locator("#leak-order")).to_be_hidden()
-    expect(page.locator("#leak-truth .barlayer .point").last).to_be_visible()
+    expect(page.locator("#leak-truth .drawing rect").last).to_be_visible()
     assert_shows(reader, expected, "leak-truth", "leak-scores")
 
     hidden = page.get_by_role("combobox", name="Column to hide")

@@ -50,7 +50,7 @@ def test_start_pause_step_reset_and_a_change_of_table(reader, in_cpython):
     lesson, status = reader.page.locator("#learn"), reader.page.locator("#learn-lesson .status")
     button(reader, "Start learning").click()
     expect(lesson).to_have_attribute("data-state", "running")
-    label = reader.page.locator("#learn-error .textpoint").last
+    label = reader.page.locator("#learn-error .labels text").last
     reader.wait_for_python()
     expect(label).not_to_contain_text("Round 0:")
     reader.drag(-1)

@@ -64,7 +64,7 @@ def test_in_firefox_and_then_offline(playwright, built, expected, tmp_path):
         tab.press("#strictness", END, LEFT, LEFT)
         for demo, figure in FIGURES.items():
             tab.press(f"#{demo} .run", ENTER)
-            tab.wait_for(f"#{demo}[data-state=done] .textpoint")
+            tab.wait_for(f"#{demo}[data-state=done] .labels text")
             cells = tab.value(CELLS % json.dumps(f"#{figure} tr"))
             assert (cells, *tab.texts(f"#{figure} .finding")) == expected[demo]
         assert tab.texts("#filter .count") == expected["filter"]

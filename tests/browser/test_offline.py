@@ -118,7 +118,7 @@ def go_offline(host, reader):
 def test_after_one_visit_everything_works_offline(host, visitor):
     reader = saved(visitor().open())
     page = reader.page
-    large = [path for path in host.sent if path.endswith((".wasm", ".bin", "plotly.js"))]
+    large = [path for path in host.sent if path.endswith((".wasm", ".bin"))]
     assert len(large) == len(set(large)) > 3
     assert host.sent.index("/fair/service-worker.js") > host.sent.index(next(p for p in large if "wasm" in p))
     assert page.evaluate(KEYS) == files(host.site)

@@ -185,7 +185,7 @@ def test_a_files_words_stay_text_and_stay_in_memory(new_reader):
 
     assert page.locator("#own-preview thead th").all_text_contents()[1:] == rows[0]
     for figure in "own-rates", "train-rates":
-        labels = page.locator(f"#{figure} .textpoint").all_text_contents()
+        labels = page.locator(f"#{figure} .labels text").all_text_contents()
         groups = {label.rpartition(" (")[0] for label in labels}
         assert {"<i>p</i>: <a href=z>$z$</a>", "<i>p</i>: &lt;<br>"} <= groups
     expect(page.locator("#filter")).to_contain_text(f"“=2+2 {SECRET}: yes”")

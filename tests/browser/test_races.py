@@ -6,19 +6,15 @@ from dicpf.figures.words import in_plain
 from own_file import OwnFile
 from reader import BUTTONS
 
-# Acts as the card's first new chart is being drawn, with the rest of its figures still to come.
+# Acts the moment that the card's new charts are in place, before the card has taken the result as its own.
 WHILE_DRAWING = """([card, action]) => {
-    const { react } = Plotly;
-    const change = new Event("change", { bubbles: true });
-    Plotly.react = (holder, ...rest) => {
-        if (holder.closest(card)) {
-            Plotly.react = react;
-            const table = document.getElementById("table");
-            if (action === "cancel") document.querySelector(`${card} .cancel`).click();
-            else Object.assign(table, { value: action }).dispatchEvent(change);
-        }
-        return react(holder, ...rest);
-    };
+    const observer = new MutationObserver(() => {
+        observer.disconnect();
+        const table = document.getElementById("table");
+        if (action === "cancel") document.querySelector(`${card} .cancel`).click();
+        else Object.assign(table, { value: action }).dispatchEvent(new Event("change", { bubbles: true }));
+    });
+    observer.observe(document.querySelector(`${card} .plot`), { childList: true });
 }"""
 
 

@@ -11,6 +11,7 @@ from dicpf.builder.packing import archive, unarchive
 from dicpf.datasets import dictionaries
 from dicpf.evaluation.study import Study
 from dicpf.figures import filter as filter_figure
+from dicpf.figures import svg
 from dicpf.files import limits
 from dicpf.office.dictionary import OWN_ROUNDS
 from dicpf.paths import DATA, SITE
@@ -54,6 +55,7 @@ def gather(assets: Assets, studies: dict[str, Study], opening: str, *, relearn: 
         "archive": assets.add("dicpf.bin", runtime.package_archive()),
         "contents": assets.add("blocks.json", contents),
         "idle": assets.add("idle.json", page.idle_charts(studies[opening])),
+        "colours": svg.light_colours(),
         "tables": {name: _table(assets, name, study, relearn) for name, study in studies.items()},
         "own": _own_files(assets),
     }

@@ -8,7 +8,7 @@ from dicpf.builder import offline, runtime
 from dicpf.errors import DicpfError
 from dicpf.paths import ROOT
 
-# PyScript makes its worker from a blob, Plotly styles its charts inline, and a saved image passes as data.
+# PyScript makes its worker from a blob, the styles are inline, and a saved image passes as data.
 POLICY = (
     "default-src 'none'; script-src 'self' 'wasm-unsafe-eval' '{script}'; worker-src 'self' blob:; "
     "connect-src 'self'; style-src 'unsafe-inline'; img-src 'self' data: blob:; base-uri 'none'; "

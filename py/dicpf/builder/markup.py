@@ -12,7 +12,7 @@ from latex2mathml.converter import convert
 from markupsafe import Markup
 
 from dicpf.errors import DicpfError
-from dicpf.figures import words
+from dicpf.figures import svg, words
 from dicpf.paths import TEMPLATES
 
 FORMULA = re.compile(r"\\\((.+?)\\\)|\\\[(.+?)\\\]", re.DOTALL)
@@ -50,7 +50,7 @@ def environment() -> Environment:
         "plain": words.in_plain,
         "percent": words.percent,
         "decimal": words.decimal,
-        "kind": lambda value: type(value).__name__,
+        "drawn": lambda chart, **options: Markup(svg.drawing(chart, **options)),
     }
     made.globals["say"] = words.say
     return made

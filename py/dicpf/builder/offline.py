@@ -18,7 +18,7 @@ def integrity(content: bytes) -> str:
 
 def service_worker(files: dict[str, bytes], manifest: dict[str, Any], opening: str) -> bytes:
     """It saves what the five first demos need before it activates, and the rest of `files` when asked."""
-    names = ("scripts", "runtime", "worker", "archive", "contents", "idle")
+    names = ("scripts", "runtime", "worker", "archive", "contents")
     needed = (
         "index.html",
         "assets/icon-",

@@ -67,12 +67,9 @@ def context(studies: dict[str, Study], opening: str) -> dict[str, Any]:
 
 
 def idle_charts(study: Study) -> bytes:
-    """What each demo's `idle` job would send, for Plotly to draw while Python loads."""
-    jobs = [f"{demo}.idle" for demo in DEMOS]
-    charts = {job: message(results.outcome(job, study))["figures"] for job in jobs}
-    # The last digits depend on the machine's BLAS, and the same inputs must build the same bytes.
-    rounded = json.loads(json.dumps(charts), parse_float=lambda text: round(float(text), 5) + 0.0)
-    return json.dumps(rounded, allow_nan=False, separators=(",", ":")).encode()
+    """The pictures that `learn` shows from when it is unfolded until Python answers."""
+    charts = {job: message(results.outcome(job, study))["figures"] for job in ("learn.idle", "rebuild.idle")}
+    return json.dumps(charts, separators=(",", ":")).encode()
 
 
 def _figures(job: str, study: Study) -> dict[str, Figure]:

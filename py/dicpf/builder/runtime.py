@@ -46,9 +46,8 @@ def __bit_generator_ctor(kind): return kind()
 
 
 def runtime_files() -> Files:
-    """PyScript, Pyodide, the slim standard library and NumPy, and Plotly, by their path in one folder."""
+    """PyScript, Pyodide, and the slim standard library and NumPy, by their path in one folder."""
     pyodide = vendor.npm_package("pyodide")
-    plotly = vendor.npm_package("plotly.js-basic-dist-min")
     return {
         "pyscript.js": pyscript.single_file(),
         "launcher.mjs": (BUILDER / "launcher.mjs").read_bytes(),
@@ -56,7 +55,6 @@ def runtime_files() -> Files:
         "pyodide.asm.mjs": (pyodide / "pyodide.asm.mjs").read_bytes(),
         "pyodide.asm.wasm": (pyodide / "pyodide.asm.wasm").read_bytes(),
         "library.bin": library_archive(),
-        "plotly.js": (plotly / "plotly-basic.min.js").read_bytes(),
     }
 
 
@@ -112,9 +110,8 @@ def _compiled(sources: Files) -> Files:
 
 def licences() -> dict[str, str]:
     """The licence of everything that ships and is not ours, by name and version."""
-    texts = {}
-    for name in ("@pyscript/core", "plotly.js-basic-dist-min"):
-        texts[f"{name} {vendor.PINS[name].version}"] = (vendor.npm_package(name) / "LICENSE").read_bytes()
+    name = "@pyscript/core"
+    texts = {f"{name} {vendor.PINS[name].version}": (vendor.npm_package(name) / "LICENSE").read_bytes()}
     # These packages carry no licence files for what is built into them, so we keep copies.
     for path in sorted((BUILDER / "licences").glob("*/*.txt")):
         whole = next(name for name in vendor.PINS if path.parent.name in name)

@@ -28,9 +28,6 @@ PINS = {
         "npm", "0.7.31", "b2ca1a0c0956aebd990a7c8524cca1eb061444a8319a7264d2f31ef30bea276a"
     ),
     "pyodide": Pin("npm", "314.0.8", "9a52704e0ae5b07aaacb8e4fed9f1658e8024694a078695ea45ac79dee4cefcb"),
-    "plotly.js-basic-dist-min": Pin(
-        "npm", "4.1.1", "ea907f854b6cec4f6a2fa71540ec019a21ed2c61e6a109ddd5c072103a96eed0"
-    ),
     "axe-core": Pin("npm", "4.14.1", "e6b0ce02b84d892e2e33e403485e7f3d6c29e2be6df65daf44d89ba564139745"),
     "numpy": Pin("pip", "2.6.0", "25d2d483a1f15de63ea4a840f2ba0995bcf6e752a51394d67d3460632022a7fc"),
     "charset-normalizer": Pin(

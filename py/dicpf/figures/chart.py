@@ -1,4 +1,4 @@
-"""What a figure is made of. `plotly.py` draws it live; the build draws a still of it for the first paint.
+"""What a figure is made of. `svg.py` draws it, for the build and the worker alike.
 
 A colour is the name of a CSS variable, and means one thing throughout the page (see site/css/theme.css).
 Every axis is linear: for a log scale, pass logarithms and label the ticks.

@@ -33,6 +33,10 @@ def in_plain(text: str) -> str:
     return _CHOICE.sub(r"\1", text)
 
 
+def in_technical(text: str) -> str:
+    return _CHOICE.sub(r"\2", text)
+
+
 def percent(share: float, decimals: int = 1) -> str:
     return "undefined" if math.isnan(share) else f"{100 * share:.{decimals}f}%"
 

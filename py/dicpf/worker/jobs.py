@@ -6,7 +6,7 @@ from time import perf_counter
 from typing import Any
 
 from dicpf.figures.chart import Figure
-from dicpf.figures.plotly import plot
+from dicpf.figures.svg import drawing
 from dicpf.worker.protocol import Job, Request, Update
 from dicpf.worker.session import Session
 
@@ -40,4 +40,4 @@ def _figure(figure: Figure) -> dict[str, Any]:
     words = {"finding": figure.finding, "table": figure.table}
     if (chart := figure.chart) is None:
         return words
-    return words | {"plot": plot(chart), "x": chart.x.title, "y": chart.y.title}
+    return words | {"plot": drawing(chart), "x": chart.x.title, "y": chart.y.title}

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from dicpf.figures.plotly import plot
+from dicpf.figures.svg import drawing
 from dicpf.table import Wording, share_out
 from dicpf.worker import attack, train
 from dicpf.worker.protocol import Request, Update
@@ -27,5 +27,5 @@ def rehearse() -> Iterator[Update]:
         for update in job(Request(session, {"table": "own", "strictness": "none"})):
             for figure in update.figures.values():
                 if figure.chart:
-                    plot(figure.chart)
+                    drawing(figure.chart)
             yield Update(progress=0)

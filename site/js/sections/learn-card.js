@@ -9,8 +9,6 @@ import { say, Task } from "../task.js";
 
 export class LiveCard {
   #task = new Task();
-  #next;
-  #drawing;
   #outdated = false;
   #answered = false;
 
@@ -40,7 +38,7 @@ export class LiveCard {
     if (this.#answered) return;
     const changed = [...python.STUDY, ...depends].some((name) => settings.get(name) !== settings.defaults.get(name));
     this.card.toggleAttribute("data-stale", changed);
-    await this.#draw(figures);
+    showFigures(figures);
   }
 
   say = (text) => say(this.card, text);
@@ -57,24 +55,15 @@ export class LiveCard {
     for (const [name, on] of Object.entries(allowed)) this.card.querySelector(`[name=${name}]`).ariaDisabled = !on;
   }
 
-  /** Pictures that arrive while another is being drawn are dropped, but for the newest. */
-  #draw(figures) {
-    this.#next = figures;
-    const drawAll = async () => {
-      for (let next; (next = this.#next); await showFigures(next)) this.#next = undefined;
-    };
-    return (this.#drawing ??= drawAll().finally(() => (this.#drawing = undefined)));
-  }
-
-  /** Run a job as a Task, which ends once it is drawn. `onValues` hears of each picture as it arrives. */
+  /** Run a job as a Task. `onValues` hears of each picture as it arrives. */
   run(job, params, onValues) {
     const onUpdate = ({ figures, values }) => {
       if (!Object.keys(figures).length) return;
       onValues?.(values);
       this.#answered = true;
       this.card.removeAttribute("data-stale");
-      this.#draw(figures).catch(() => {});
+      showFigures(figures);
     };
-    return this.#task.run((signal) => python.run(job, params, { signal, onUpdate }).finally(() => this.#drawing));
+    return this.#task.run((signal) => python.run(job, params, { signal, onUpdate }));
   }
 }
