@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any, TypeAlias
@@ -11,10 +11,10 @@ import numpy as np
 
 from dicpf.arrays import Ints
 from dicpf.files import limits
-from dicpf.progress import Work
 
 Strings: TypeAlias = np.ndarray[Any, Any]
 
+TEXT = np.dtypes.StringDType()
 BATCH = 1000  # rows held as Python objects at one time
 # Control characters other than white space, invisible marks, text-direction overrides and half characters.
 INVISIBLE = re.compile(
@@ -63,31 +63,37 @@ def cell_text(value: object) -> str:
     return "" if value is None else str(value)
 
 
-def gather(records: Iterable[list[str]], most: int) -> Work[Grid]:
-    """Pack up to `most` rows into an array a batch at a time, and stop as soon as they pass a limit."""
-    filled = ((number, row) for number, row in enumerate(records, 1) if "".join(row).strip())
-    batches, rows, lengths, width = [], [], [], 0
-    while batch := list(islice(filled, BATCH)):
-        rows += [number for number, _ in batch]
-        lengths += [len(row) for _, row in batch]
-        width = max(width, *(_width(row) for _, row in batch))
-        limits.check_shape(len(rows) - limits.SPARE_ROWS, width)
-        padded = [row if len(row) == width else (row + [""] * width)[:width] for _, row in batch]
-        batches.append(np.array(padded, dtype=np.dtypes.StringDType()))
-        yield rows[-1] / most
-    cells = np.zeros((len(rows), width), dtype=np.dtypes.StringDType())
-    for start, packed in zip(range(0, len(rows), BATCH), batches, strict=True):
-        cells[start : start + BATCH, : packed.shape[1]] = np.strings.strip(packed)
-        yield rows[-1] / most
-    return Grid(cells, np.array(rows, dtype=np.int32), np.array(lengths, dtype=np.int32))
-
-
-def _width(row: list[str]) -> int:
-    """Spreadsheets can write thousands of empty cells after the last real one."""
-    return (
-        limits.MAX_COLUMNS + 1 if any(row[limits.MAX_COLUMNS :]) else _last_filled(row[: limits.MAX_COLUMNS])
+def batches(records: Iterable[list[str]]) -> Iterator[Grid]:
+    """Pack the rows into arrays a few at a time, and stop as soon as they pass a limit."""
+    filled = (
+        (number, len(row), _trimmed(row)) for number, row in enumerate(records, 1) if "".join(row).strip()
     )
+    count = width = 0
+    while batch := list(islice(filled, BATCH)):
+        numbers, lengths, rows = zip(*batch, strict=True)
+        count, width = count + len(rows), max(width, *map(len, rows))
+        limits.check_shape(count - limits.SPARE_ROWS, width)
+        cells = np.array([row + [""] * (width - len(row)) for row in rows], TEXT)
+        yield Grid(np.strings.strip(cells), np.array(numbers, np.int32), np.array(lengths, np.int32))
 
 
-def _last_filled(row: list[str]) -> int:
+def joined(parts: list[Grid]) -> Grid:
+    """`parts` is emptied on the way, so that no cell is held twice."""
+    rows = np.concatenate([np.zeros(0, np.int32), *(part.rows for part in parts)])
+    lengths = np.concatenate([rows[:0], *(part.lengths for part in parts)])
+    cells = np.zeros((len(rows), parts[-1].cells.shape[1] if parts else 0), TEXT)
+    while parts:
+        last = parts.pop().cells
+        cells[len(parts) * BATCH :][: len(last), : last.shape[1]] = last
+    return Grid(cells, rows, lengths)
+
+
+def _trimmed(row: list[str]) -> list[str]:
+    """Spreadsheets can write thousands of empty cells after the last real one."""
+    end = min(len(row), limits.MAX_COLUMNS)
+    return row[: end + 1] if any(row[end:]) else row[: extent(row[:end])]
+
+
+def extent(row: list[str]) -> int:
+    """How many cells there are up to the last that is filled."""
     return next(place for place in range(len(row), -1, -1) if not place or row[place - 1])

@@ -45,11 +45,10 @@ class Column:
     def distinct(self) -> int:
         return len(self.levels[0])
 
-    @property
+    @cached_property
     def middle(self) -> float:
         """The median, or the lower of the two middle values."""
-        levels, counts = self.levels
-        return float(levels[np.searchsorted(np.cumsum(counts), counts.sum() / 2)])
+        return float(np.quantile(self.values[~self.blank], 0.5, method="lower"))
 
     @property
     def ordered(self) -> bool:

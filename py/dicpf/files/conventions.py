@@ -1,6 +1,6 @@
 """Settle what 1.234 and 01/02/2024 mean: by an option, by the rest of the file, or by asking."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -9,18 +9,10 @@ from dicpf.errors import DicpfError
 from dicpf.files.columns import Column, Draft
 from dicpf.files.messages import AmbiguityError, Note, quoted
 
-
-@dataclass(frozen=True)
-class Question:
-    option: str
-    choices: tuple[str, str]
-    doubt: str
-    request: str
-
-
+# By the kind of column: the option that answers, its choices, the doubt, and what is asked for.
 QUESTIONS = {
-    "number": Question("decimal", ("point", "comma"), "a decimal or thousands", "the decimal mark"),
-    "date": Question("dates", ("day-first", "month-first"), "either of two days", "the order of the dates"),
+    "number": ("decimal", ("point", "comma"), "a decimal or thousands", "the decimal mark"),
+    "date": ("dates", ("day-first", "month-first"), "either of two days", "the order of the dates"),
 }
 
 
@@ -28,35 +20,28 @@ def settle(
     drafts: list[Draft], rows: Ints, given: dict[str, str | None], *, separator: str | None
 ) -> tuple[tuple[Column, ...], list[Note]]:
     """`separator` is None for typed cells, whose style says nothing about text in other columns."""
-    for question in QUESTIONS.values():
-        if given[question.option] not in (None, *question.choices):
-            raise DicpfError(f"The option “{question.option}” is {' or '.join(question.choices)}.")
+    for option, choices, *_ in QUESTIONS.values():
+        if given[option] not in (None, *choices):
+            raise DicpfError(f"The option “{option}” is {' or '.join(choices)}.")
     elsewhere = set().union(*(draft.evidence for draft in drafts)) if separator else set()
     columns, notes = [], []
     for draft in drafts:
         column = draft.column
         if draft.alternatives:
-            question = QUESTIONS[column.kind]
-            choice = given[question.option] or _shown_by(question, draft.evidence)
-            choice = choice or _implied(draft, question, elsewhere, separator) or _ask(draft, question, rows)
+            told = given[QUESTIONS[column.kind][0]]
+            choice = told or _implied(draft, elsewhere, separator) or _ask(draft, rows)
             column = replace(column, values=draft.alternatives[choice])
-            if not given[question.option] and draft.evidence != {choice}:
+            if not told and draft.evidence != {choice}:
                 notes += _reading(draft, column)
         columns.append(column)
     return tuple(columns), notes
 
 
-def _shown_by(question: Question, evidence: set[str]) -> str | None:
-    shown = [choice for choice in question.choices if choice in evidence]
-    return shown[0] if len(shown) == 1 else None
-
-
-def _implied(draft: Draft, question: Question, elsewhere: set[str], separator: str | None) -> str | None:
-    if draft.evidence:  # the column itself uses both conventions
-        return None
-    if choice := _shown_by(question, elsewhere):
-        return choice
-    if draft.column.kind == "date":
+def _implied(draft: Draft, elsewhere: set[str], separator: str | None) -> str | None:
+    shown = draft.alternatives.keys() & (draft.evidence or elsewhere)
+    if len(shown) == 1:
+        return shown.pop()
+    if draft.evidence or draft.column.kind == "date":  # with evidence, the column uses both conventions
         return None
     has_point = "." in draft.example[1]
     if separator == "," and has_point:
@@ -68,14 +53,11 @@ def _implied(draft: Draft, question: Question, elsewhere: set[str], separator: s
     return None
 
 
-def _ask(draft: Draft, question: Question, rows: Ints) -> str:
-    row, text = draft.example
-    raise AmbiguityError(
-        f"In column {quoted(draft.column.name)}, {quoted(text)} (row {rows[row]}) could be {question.doubt}, "
-        f"and the file does not show which. Choose {question.request}: {' or '.join(question.choices)}.",
-        question.option,
-        question.choices,
-    )
+def _ask(draft: Draft, rows: Ints) -> str:
+    (row, text), (option, choices, doubt, request) = draft.example, QUESTIONS[draft.column.kind]
+    where = f"In column {quoted(draft.column.name)}, {quoted(text)} (row {rows[row]})"
+    message = f"{where} could be {doubt}, and the file does not show which. Choose {request}: "
+    raise AmbiguityError(f"{message}{' or '.join(choices)}.", option, choices)
 
 
 def _reading(draft: Draft, column: Column) -> list[Note]:

@@ -1,4 +1,4 @@
-"""CSV, TSV and their kin, from bytes to a grid."""
+"""CSV, TSV and their kin, from bytes to rows of cells."""
 
 import codecs
 import csv
@@ -11,9 +11,7 @@ from charset_normalizer import from_bytes
 
 from dicpf.errors import DicpfError
 from dicpf.files import limits
-from dicpf.files.cells import Grid, gather
 from dicpf.files.messages import Note, quoted
-from dicpf.progress import Work
 
 DELIMITERS = "\t;,|"
 ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
@@ -26,8 +24,8 @@ NO_TABLE = (
 )
 
 
-def read_delimited(data: bytes, encoding: str | None) -> Work[tuple[Grid, str, list[Note]]]:
-    """The cells, the character that separates them, and what the user should know about the reading."""
+def read_delimited(data: bytes, encoding: str | None) -> tuple[Iterator[list[str]], int, str, list[Note]]:
+    """The rows, how many there are at most, the separator, and what the user should know of the reading."""
     # A table is not prose, and judging it as prose misreads valid UTF-8. With a sample of one
     # character, the first encoding that decodes the whole file wins.
     allowed = [_known(encoding)] if encoding else ENCODINGS
@@ -37,12 +35,13 @@ def read_delimited(data: bytes, encoding: str | None) -> Work[tuple[Grid, str, l
         raise DicpfError(f"The file is not text in {expected}. Save the table as “CSV UTF-8” or as xlsx.")
     lines = _lines(str(match))
     delimiter = _delimiter(lines)
-    notes = []
-    if match.encoding == "cp1252" and not encoding:
-        text = "Read as Western Windows text. If letters look wrong, save as “CSV UTF-8”."
-        notes.append(Note("reading", text))
-    grid = yield from gather(_records(lines, delimiter), len(lines))
-    return grid, delimiter, notes
+    guess = Note("reading", "Read as Western Windows text. If letters look wrong, save as “CSV UTF-8”.")
+    return (
+        _records(lines, delimiter),
+        len(lines),
+        delimiter,
+        [guess] * (match.encoding == "cp1252" and not encoding),
+    )
 
 
 def _known(encoding: str) -> str:

@@ -60,8 +60,5 @@ def _values(column: Column) -> list[dict[str, Any]]:
 
 
 def _range(column: Column) -> dict[str, str]:
-    return {
-        "low": column.label(column.levels[0][0]),
-        "middle": column.label(column.middle),
-        "high": column.label(column.levels[0][-1]),
-    }
+    ends = {"low": column.levels[0][0], "middle": column.middle, "high": column.levels[0][-1]}
+    return {name: column.label(value) for name, value in ends.items()}

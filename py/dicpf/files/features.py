@@ -40,10 +40,9 @@ def remarks(column: Column, rows: Ints) -> list[Note]:
     return notes + _outliers(column, rows) if column.ordered else notes
 
 
-def _in_order(column: Column) -> Floats:
+def _in_order(column: Column) -> list[float]:
     """By first appearance among the rows that are used."""
-    levels, firsts = np.unique(column.values[~column.blank], return_index=True)
-    return levels[np.argsort(firsts)]
+    return list(dict.fromkeys(column.values[~column.blank].tolist()))
 
 
 def _filling(column: Column) -> float:

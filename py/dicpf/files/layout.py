@@ -8,7 +8,7 @@ import numpy as np
 
 from dicpf.arrays import Bools, Ints
 from dicpf.errors import DicpfError
-from dicpf.files.cells import BLANKS, Grid, Strings, clean, folded
+from dicpf.files.cells import BLANKS, Grid, Strings, clean, extent, folded
 from dicpf.files.messages import AmbiguityError, Note, dropped_rows, named_rows, quoted, runs
 
 SAMPLE_ROWS = 200
@@ -32,17 +32,19 @@ def find_table(grid: Grid, header_row: int | None) -> Layout:
         raise DicpfError(
             "The file has only one column. If its cells hold whole rows, split them into columns."
         )
-    header = _find_header(grid, filled) if header_row is None else _given_header(grid, header_row)
+    if header_row is not None and header_row not in grid.rows:
+        raise DicpfError(f"Row {header_row} is empty, so it cannot hold the column names.")
+    header = _find_header(grid, filled) if header_row is None else int(grid.rows.searchsorted(header_row))
     data = np.arange(len(grid.rows)) > header
     notes = dropped_rows(grid.rows[:header], "above the column names")
-    notes += dropped_rows(_gaps(grid.rows[header:]), "empty")
+    notes += dropped_rows(np.setdiff1d(np.arange(grid.rows[header], grid.rows[-1]), grid.rows, True), "empty")
     titles, length = _header_cells(grid, header, filled)
     for reason, matches in _not_data(grid, header, filled, length):
         notes += dropped_rows(grid.rows[data & matches], reason)
         data &= ~matches
     if not data.any():
         raise DicpfError("The file has column names but no rows of data below them.")
-    notes += _short_rows(grid.rows[data & (grid.lengths < _extent(titles))])
+    notes += _short_rows(grid.rows[data & (grid.lengths < extent(titles))])
     places = [place for place, used in enumerate(filled[data].any(axis=0)) if used or titles[place]]
     names, renamed = unique_names([titles[place] or f"Column {place + 1}" for place in places])
     return Layout(dict(zip(places, names, strict=True)), data, notes + renamed)
@@ -66,16 +68,10 @@ def unique_names(titles: Sequence[str]) -> tuple[list[str], list[Note]]:
     return names, notes
 
 
-def _given_header(grid: Grid, row: int) -> int:
-    if row not in grid.rows:
-        raise DicpfError(f"Row {row} is empty, so it cannot hold the column names.")
-    return int(np.searchsorted(grid.rows, row))
-
-
 def _find_header(grid: Grid, filled: Bools) -> int:
     """Of the rows down to the first that is as full as the data, the one with the most names."""
     counts = filled[:SAMPLE_ROWS].sum(axis=1)
-    usual = np.sort(counts[counts > 1])[(counts > 1).sum() // 2]
+    usual = np.quantile(counts[counts > 1], 0.5, method="higher")
     last = min(int(np.argmax(counts >= usual)), TITLE_ROWS)
     sample = grid.cells[:SAMPLE_ROWS]
     scores = [_count_names(sample, row) if counts[row] > max(1, usual // 3) else 0 for row in range(last + 1)]
@@ -149,16 +145,6 @@ def _units(grid: Grid, header: int) -> Bools:
     if sum(map(_is_word, tops)) >= 2 and not any(NUMERIC.fullmatch(top[:100]) for top in tops):
         found[header + 1] = True
     return found
-
-
-def _extent(titles: list[str]) -> int:
-    return max((place for place, title in enumerate(titles, 1) if title), default=0)
-
-
-def _gaps(rows: Ints) -> Ints:
-    missing = np.ones(rows[-1] - rows[0] + 1, dtype=bool)
-    missing[rows - rows[0]] = False
-    return np.flatnonzero(missing) + rows[0]
 
 
 def _short_rows(rows: Ints) -> list[Note]:

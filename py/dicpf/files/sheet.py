@@ -1,6 +1,7 @@
 """The two ways in: the bytes of a file, or columns that are already in memory."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import Any
@@ -10,7 +11,7 @@ import numpy as np
 from dicpf.arrays import Ints
 from dicpf.errors import DicpfError
 from dicpf.files import limits
-from dicpf.files.cells import cell_text, clean, folded
+from dicpf.files.cells import Grid, batches, cell_text, clean, folded, joined
 from dicpf.files.columns import Column, Draft, draft_column, number_column
 from dicpf.files.conventions import settle
 from dicpf.files.layout import find_table, unique_names
@@ -78,19 +79,17 @@ def reading(
     _check_format(data)
     # Each format's library is imported only for a file that needs it.
     if data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
-        from dicpf.files.workbook import read_workbook
-
         if encoding is not None:
             raise DicpfError("The file is a workbook, which needs no encoding. Leave that option out.")
-        grid, sheet, sheets = yield from part(read_workbook(data, sheet), 0, 2)
+        grid, sheet, sheets = yield from part(_workbook(data, sheet), 0, 2)
         separator, notes = None, [Note("reading", f"Read the sheet {quoted(sheet)}.")] * (len(sheets) > 1)
     else:
         from dicpf.files.delimited import read_delimited
 
         if sheet is not None:
             raise DicpfError("The file is not a workbook, so it has no sheets. Leave that option out.")
-        grid, separator, notes = yield from part(read_delimited(data, encoding), 0, 2)
-        sheet, sheets = None, ()
+        records, count, separator, notes = read_delimited(data, encoding)
+        grid, sheets = (yield from part(_gather(records, count), 0, 2)), ()
     layout = find_table(grid, header_row)
     rows = grid.rows[layout.data]
     limits.check_shape(len(rows), len(layout.names))
@@ -121,6 +120,26 @@ def from_columns(
     drafts = [_draft(title, values) for title, (_, values) in zip(names, named, strict=True)]
     columns, readings = settle(drafts, rows, {"decimal": decimal, "dates": dates}, separator=None)
     return Sheet(clean(name), columns, rows, (*renamed, *readings))
+
+
+def _workbook(data: bytes, wanted: str | None) -> Work[tuple[Grid, str, tuple[str, ...]]]:
+    from dicpf.files import workbook
+
+    with workbook.damage_explained():
+        yield from (share / 2 for share in workbook.measure(data))
+        (book, likely, names), grids = workbook.open_book(data, wanted), {}
+        for index, name in enumerate(likely, len(likely)):
+            grids[name] = yield from part(_gather(*workbook.read_sheet(book, name)), index, 2 * len(likely))
+        name = workbook.with_table(grids)
+    return grids[name], clean(name), names
+
+
+def _gather(records: Iterable[list[str]], count: int) -> Work[Grid]:
+    parts = []
+    for batch in batches(records):
+        parts.append(batch)
+        yield batch.rows[-1] / count
+    return joined(parts)
 
 
 def _check_format(data: bytes) -> None:

@@ -6,12 +6,12 @@ of memory there ends the whole interpreter. This pass streams the file and keeps
 """
 
 from collections.abc import Iterator
+from functools import lru_cache, reduce
 from xml.parsers import expat
 from zipfile import ZipFile, ZipInfo
 
 from dicpf.errors import DicpfError
 from dicpf.files import limits
-from dicpf.progress import Work
 
 CHUNK = 1 << 16
 # Real sheets pack 5 to 30 times smaller; only small parts pack much tighter.
@@ -26,18 +26,19 @@ TOO_BIG = (
 )
 
 
-def check_unpacked_size(archive: ZipFile) -> Work[None]:
+def survey(archive: ZipFile) -> Iterator[float]:
+    """Refuse what is too large. The archive is streamed, and this gives the share of it that is behind."""
     parts = archive.infolist()
     tight = sum(part.file_size for part in parts if part.file_size > MAX_RATIO * part.compress_size)
     total = sum(part.file_size for part in parts)
     if len(parts) > MAX_PARTS or tight > MAX_TIGHTLY_PACKED_BYTES or total > limits.MAX_UNPACKED_BYTES:
         raise DicpfError(TOO_BIG)
-    survey, done = _Survey(), 0
+    counts, done = _Survey(), 0
     # Shared strings go first, because the sheets are measured by their lengths.
     for part in sorted(parts, key=lambda part: "sharedstrings" not in part.filename.lower()):
         if part.filename.lower().endswith((".xml", ".rels")):
             _check_rows_quickly(archive, part)
-            for size in survey.measure(archive, part):
+            for size in counts.measure(archive, part):
                 done += size
                 yield done / total
 
@@ -51,6 +52,11 @@ def _check_rows_quickly(archive: ZipFile, part: ZipInfo) -> None:
             limits.check_shape(rows - limits.SPARE_ROWS, 1)
 
 
+@lru_cache(EXCEL_COLUMNS)
+def _column_number(letters: str) -> int:
+    return reduce(lambda number, letter: 26 * number + int(letter, 36) - 9, letters[-4:], 0)
+
+
 class _Survey:
     """Handlers for the XML parser. A part's root element decides which of them see the rest."""
 
@@ -58,11 +64,10 @@ class _Survey:
         self.string_lengths: list[int] = []
         self.characters = 0  # of shared strings, once for each use
         self.area = 0  # of the sheets measured so far
-        self.column_numbers: dict[str, int] = {}
 
     def measure(self, archive: ZipFile, part: ZipInfo) -> Iterator[int]:
         """Yields the size of each piece that it has read."""
-        self.row = self.column = self.rows = self.last_row = self.last_column = 0
+        self.row = self.column = self.last_row = self.last_column = 0
         self.cell: dict[str, str] = {}
         self.parser = expat.ParserCreate()
         self.parser.buffer_text = True
@@ -76,7 +81,6 @@ class _Survey:
         self.area += self.last_row * self.last_column
 
     def _check(self) -> None:
-        limits.check_shape(self.rows - limits.SPARE_ROWS, 1)
         area = self.last_row * self.last_column
         if self.last_row > LAST_ROW or self.last_column > limits.MAX_COLUMNS:
             raise DicpfError(
@@ -112,8 +116,7 @@ class _Survey:
             self.string_lengths[-1] += len(text)
 
     def _in_sheet(self, name: str, attributes: dict[str, str]) -> None:
-        if ":" in name:
-            name = name.rpartition(":")[2]
+        name = name.rpartition(":")[2]
         if name == "c":
             self.cell = attributes
             self.column += 1
@@ -126,18 +129,13 @@ class _Survey:
         row = self.row
         if address := self.cell.get("r"):
             letters = address.rstrip("0123456789")
-            self.column = self.column_numbers.get(letters) or self._column_number(letters)
+            self.column = _column_number(letters)
             row = int(address[len(letters) :])
         if row > self.last_row:
-            self.last_row, self.rows = row, self.rows + 1
+            self.last_row = row
         if self.column > self.last_column:
             self.last_column = self.column
         self.parser.CharacterDataHandler = self._string_use if self.cell.get("t") == "s" else None
-
-    def _column_number(self, letters: str) -> int:
-        digits = [ord(letter) - ord("A") + 1 for letter in reversed(letters[:4].upper())]
-        self.column_numbers[letters] = sum(digit * 26**place for place, digit in enumerate(digits))
-        return self.column_numbers[letters]
 
     def _string_use(self, text: str) -> None:
         if text.strip().isdecimal() and int(text) < len(self.string_lengths):

@@ -1,6 +1,8 @@
-"""An xlsx workbook, from bytes to the grid of one sheet."""
+"""An xlsx workbook, from bytes to the rows of its sheets."""
 
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from io import BytesIO
 from xml.parsers.expat import ExpatError
 from zipfile import BadZipFile, ZipFile
@@ -9,62 +11,56 @@ from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, Shee
 
 from dicpf.errors import DicpfError
 from dicpf.files import limits
-from dicpf.files.cells import Grid, cell_text, clean, folded, gather
+from dicpf.files.cells import Grid, cell_text, clean, folded
 from dicpf.files.messages import AmbiguityError, quoted, quoted_list
-from dicpf.files.unpacking import check_unpacked_size
-from dicpf.progress import Work, part
+from dicpf.files.unpacking import survey
 
 # zipfile raises RuntimeError for a password or an unknown packing method.
 DAMAGE = (BadZipFile, CalamineError, EOFError, ExpatError, LookupError, RuntimeError, ValueError, zlib.error)
 
 
-def read_workbook(data: bytes, sheet: str | None) -> Work[tuple[Grid, str, tuple[str, ...]]]:
-    """The cells, their sheet's name, and the names of all sheets."""
+@contextmanager
+def damage_explained() -> Iterator[None]:
     try:
-        book = yield from part(_open(data), 0, 2)
-        sheets = [each for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
-        names = [each.name for each in sheets]
-        visible = [each.name for each in sheets if each.visible == SheetVisibleEnum.Visible]
-        wanted, grids = visible if sheet is None else [_find(sheet, names)], {}
-        for index, name in enumerate(wanted, len(wanted)):
-            grids[name] = yield from part(_grid(book, name), index, 2 * len(wanted))
-        name = _with_table(grids)
+        yield
     except DicpfError:
         raise
     except DAMAGE as error:
         raise DicpfError("The workbook is damaged or incomplete. Save it again as xlsx or CSV.") from error
-    return grids[name], clean(name), tuple(map(clean, names))
 
 
-def _open(data: bytes) -> Work[CalamineWorkbook]:
-    with ZipFile(BytesIO(data)) as archive:
-        if "xl/workbook.xml" not in archive.namelist():
-            raise DicpfError(
-                "The file is a zip archive or a document, not an xlsx workbook. "
-                "Unpack it, or save the table as xlsx or CSV."
-            )
-        yield from check_unpacked_size(archive)
-    return CalamineWorkbook.from_filelike(BytesIO(data))
+def measure(data: bytes) -> Iterator[float]:
+    archive = ZipFile(BytesIO(data))
+    if "xl/workbook.xml" not in archive.namelist():
+        raise DicpfError(
+            "The file is a zip archive or a document, not an xlsx workbook. "
+            "Unpack it, or save the table as xlsx or CSV."
+        )
+    return survey(archive)
 
 
-def _find(wanted: str, names: list[str]) -> str:
-    for name in names:
-        if folded(name) == folded(wanted):
-            return name
-    shown = [clean(name) for name in names]
-    raise DicpfError(f"There is no sheet {quoted(clean(wanted))}. The workbook has {quoted_list(shown)}.")
+def open_book(data: bytes, wanted: str | None) -> tuple[CalamineWorkbook, list[str], tuple[str, ...]]:
+    """For a file that was measured: the book, its sheets that may hold the table, and the names of all."""
+    book = CalamineWorkbook.from_filelike(BytesIO(data))
+    sheets = {each.name: each.visible for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet}
+    names = tuple(map(clean, sheets))
+    if wanted is None:
+        return book, [name for name in sheets if sheets[name] == SheetVisibleEnum.Visible], names
+    if found := [name for name in sheets if folded(name) == folded(wanted)]:
+        return book, found[:1], names
+    raise DicpfError(f"There is no sheet {quoted(clean(wanted))}. The workbook has {quoted_list(names)}.")
 
 
-def _grid(book: CalamineWorkbook, name: str) -> Work[Grid]:
+def read_sheet(book: CalamineWorkbook, name: str) -> tuple[Iterator[list[str]], int]:
+    """The rows, and how many there are."""
     sheet = book.get_sheet_by_name(name, load_merged_cells=False)
     if sheet.start is None or sheet.end is None:
-        return (yield from gather([], 0))
+        return iter(()), 0
     margin = [""] * sheet.start[1]  # rows come from row 1, but columns from the first that is used
-    records = (margin + list(map(cell_text, row)) for row in sheet.iter_rows())
-    return (yield from gather(records, sheet.end[0] + 1))
+    return (margin + list(map(cell_text, row)) for row in sheet.iter_rows()), sheet.end[0] + 1
 
 
-def _with_table(grids: dict[str, Grid]) -> str:
+def with_table(grids: dict[str, Grid]) -> str:
     """A sheet too small to train on, such as a page of notes, is no rival to one that is large enough."""
     rows = {name: int(((grid.cells != "").sum(axis=1) >= 3).sum()) for name, grid in grids.items()}
     tables = [clean(name) for name in grids if rows[name] > 2 * limits.MIN_GROUP]
