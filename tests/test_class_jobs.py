@@ -128,7 +128,7 @@ def test_the_key_gives_the_known_figures(authors):
 def test_the_check_follows_the_readers_own_run(job, edition):
     setup = EXERCISES["gap"].setup
     runs = [{"settings": setup, "values": followed("gap", edition, seed)} for seed in range(4)]
-    gaps = [100 * np.ptp(np.divide(run["values"]["flagged"], run["values"]["tested"])) for run in runs]
+    gaps = [100 * abs(run["values"]["flagged_in_group"] - run["values"]["flagged_outside"]) for run in runs]
     low, high = np.argmin(gaps), np.argmax(gaps)
     asked = {"exercise": "gap", "answers": {"bars": f"{gaps[low]:.1f}"}}
     assert marks(job("check.run", **asked, runs=[runs[high], runs[low]]))["bars"] == "right"
@@ -161,7 +161,7 @@ def test_checking_looks_at_the_lesson_without_restarting_it(job):
 
 def test_the_model_answers_are_true_on_crime(each_edition):
     run = {name: followed(name, each_edition) for name in EXERCISES}
-    assert sum(run["gap"]["flagged"]) > 0.1 * sum(run["gap"]["tested"])
+    assert run["gap"]["flagged"] > 0.1
     assert abs(run["lazy"]["accuracy"] - 0.5) < 0.03 < 0.8 < run["lazy"]["lazy"]
     assert (
         0 < run["learn"]["never_moved_passing"] <= run["learn"]["passing"] < run["learn"]["passing_at_start"]
@@ -170,7 +170,7 @@ def test_the_model_answers_are_true_on_crime(each_edition):
     assert both["gap"] < 0.01 < 0.3 < neither["gap"]
     assert neither["error"] < both["error"] == pytest.approx(run["corners"]["flag_no_one_error"], abs=0.002)
     assert run["pattern"]["knowing_rows"]["auc"] > 0.9
-    assert sum(run["released"]["flagged"]) > 0.5 * sum(run["released"]["tested"])
+    assert run["released"]["flagged"] > 0.5
     assert run["opportunity"]["gap"] > 0.3
     _, _, medium, heavy = run["noise"]["levels"]
     assert medium["auc"] > 0.85 > 0.6 > heavy["auc"]

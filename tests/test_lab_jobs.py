@@ -9,14 +9,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from dicpf import methods
 from dicpf.datasets import dictionaries
 from dicpf.errors import DicpfError
+from dicpf.evaluation.measures import Estimate
 from dicpf.evaluation.study import Study
 from dicpf.figures import lab_corners
 from dicpf.figures.chart import Area, Dots, Label
 from dicpf.figures.lab import beats
-from dicpf.figures.lab_results import ACCESS, Spot
 from dicpf.figures.words import in_plain
+from dicpf.methods.method import SHARE, Access, Method
 from dicpf.worker import lab
 from dicpf.worker.jobs import find, message
 from dicpf.worker.protocol import Request
@@ -73,10 +75,14 @@ def test_on_the_authors_files_it_takes_both_and_no_curve_matches_the_paper(autho
     assert re.search("takes both.*error rises.*no one is flagged", last.figures["lab-corners"].finding)
     assert "no bound" in last.figures["lab-groups"].finding
     traced = page.run("lab_curves.run")
-    assert traced.values["curves"]["no_access"]["4"] == pytest.approx({"gap": 0.3, "error": 0.116}, abs=0.01)
+    assert [traced.values["curves"]["no access"]["4"][key] for key in ("gap", "error")] == pytest.approx(
+        [0.3, 0.116], abs=0.01
+    )
     assert "No point on any" in traced.figures["lab-access"].finding
-    assert {in_plain(access.name) for access in ACCESS.values()} | {"1", "2", "3, 4"} <= set(labels(traced))
-    assert sum(isinstance(mark, Area) for mark in traced.figures["lab-chart"].chart.marks) == len(ACCESS)
+    assert {method.title for method in methods.share_methods()} | {"1", "2", "3, 4"} <= set(labels(traced))
+    assert sum(isinstance(mark, Area) for mark in traced.figures["lab-chart"].chart.marks) == len(
+        methods.share_methods()
+    )
     wild = page.run(lab_steps="1")
     assert "5↑" in labels(wild)
     assert "Above 1, it says nothing" in wild.figures["lab-groups"].finding
@@ -96,17 +102,17 @@ def test_on_the_authors_files_it_takes_both_and_no_curve_matches_the_paper(autho
     ],
 )
 def test_the_corners_sentence_follows_the_gaps(gaps, answer, words):
-    spots = {name: Spot(gap, 0, 0.2, 0) for name, gap in zip(lab_corners.PROMPTS, gaps, strict=True)}
+    spots = {name: Estimate(gap, 0, 0.2, 0) for name, gap in zip(lab_corners.PROMPTS, gaps, strict=True)}
     assert lab_corners.closer(spots) == answer
     assert words in in_plain(lab_corners.finding(spots))
     assert "rises" not in lab_corners.finding(spots)
 
 
 def test_beating_the_paper():
-    paper = Spot(0.02, 0, 0.13, 0)
-    found = [beats(Spot(gap, 0, error, 0), paper) for gap in (0.01, 0.03) for error in (0.12, 0.14)]
+    paper = Estimate(0.02, 0, 0.13, 0)
+    found = [beats(Estimate(gap, 0, error, 0), paper) for gap in (0.01, 0.03) for error in (0.12, 0.14)]
     assert found == ["both", "gap", "error", "neither"]
-    assert beats(Spot(np.nan, 0, 0.1, 0), paper) is None
+    assert beats(Estimate(np.nan, 0, 0.1, 0), paper) is None
 
 
 def test_marks_are_numbered_and_only_the_latest_are_kept(small, monkeypatch):
@@ -129,14 +135,28 @@ def test_only_the_curves_that_a_setting_moves_are_traced_again(small):
     assert [row[1] == "…" for row in page.run().figures["lab-access"].table[1:]] == [0, 1, 1, 0, 0]
 
 
+def test_a_method_that_is_not_linear_joins_the_lab_by_one_entry(small, monkeypatch):
+    def extremes(rows):
+        return np.abs(rows[:, 0] - 0.5)
+
+    toy = Method("toy", "Toy", "Flags extremes.", Access.NONE, SHARE, lambda trial: trial.by_share(extremes))
+    monkeypatch.setattr(methods, "METHODS", (*methods.METHODS, toy))
+    traced, table = Page(small).run("lab_curves.run"), small.table
+    scores, trains = extremes(table.features), table.shuffles[:20, : table.train_rows]
+    flags = scores[table.tests[:20]] > np.sort(scores[trains])[:, [-19]]  # a tenth of 180 rows are above it
+    expected = (flags != table.labels[table.tests[:20]]).mean()
+    assert traced.values["curves"]["toy"]["10"]["error"] == pytest.approx(expected)
+    assert "Toy" in labels(traced)
+
+
 def test_with_no_passing_block_a_try_is_refused_and_three_curves_remain(small):
     page = Page(small)
     with pytest.raises(DicpfError, match="Loosen the test"):
         page.run(strictness="0")
     traced = page.run("lab_curves.run", strictness="0")
     assert [row[0] for row in traced.figures["lab-access"].table if row[1] == "nothing passes"] == [
-        ACCESS["passing_blocks"].name,
-        ACCESS["third_party"].name,
+        "Passing blocks",
+        "Third party",
     ]
     assert_fit_to_show(traced)
 

@@ -7,6 +7,7 @@ import numpy as np
 from dicpf.arrays import Bools, Floats, Ints
 
 TRIALS = 50
+FEW_TRIALS = 20  # for what is fitted at many settings
 
 
 @dataclass(frozen=True)

@@ -28,7 +28,7 @@ class Setting:
         shared = rho, held, np.random.default_rng(seed)
         return (
             pattern.knowing_rows(self.whitening, blocks.atoms, blocks.passing(rho), *shared),
-            pattern.from_released(self.whitening, blocks.released(rho), self.stand_ins, offices, *shared),
+            pattern.from_released(self.whitening, blocks.sent_atoms(rho), self.stand_ins, offices, *shared),
         )
 
     def top_of(self, name):

@@ -8,8 +8,10 @@ import pytest
 from sklearn.linear_model import Lasso
 
 from dicpf.errors import DicpfError, NoBlockError
+from dicpf.evaluation.experiments import train
 from dicpf.evaluation.study import Study
-from dicpf.evaluation.tries import Settings, attempt
+from dicpf.evaluation.tries import attempt
+from dicpf.modeler.learner import Recipe
 from dicpf.progress import finish
 from made_up import made_up_study
 
@@ -19,8 +21,12 @@ def study():
     return made_up_study(features=6, offices=2)
 
 
-def tried(study, settings, seed=0, trials=6):
-    return finish(attempt(study, settings, np.random.default_rng(seed), trials))
+def trained(study, rho, recipe, seed=0, trials=6):
+    return finish(train(study, rho, recipe, np.random.default_rng(seed), trials))
+
+
+def weights(*settings, **options):
+    return np.array([model.score.weights for model in trained(*settings, **options).models])
 
 
 @pytest.mark.parametrize("steps", [None, 20_000])
@@ -28,66 +34,71 @@ def tried(study, settings, seed=0, trials=6):
 @pytest.mark.parametrize("rule", ["size", "half", 0.25])
 def test_a_try_agrees_with_scikit_learn(study, steps, intercept, rule):
     table, rho = study.table, float(np.median(np.abs(study.blocks.covariances)))
-    result = tried(study, Settings(rho, 0.5, steps, intercept, rule))
-    columns = table.features @ study.blocks.released(rho).T
-    for trial in 0, 5:
-        train, test = np.split(table.shuffles[trial], [table.train_rows])
-        model = Lasso(0.5 / len(train), fit_intercept=intercept, tol=1e-12, max_iter=100_000)
-        scores = model.fit(columns[train], 1.0 * table.labels[train]).predict(columns[test])
-        cut = np.sort(model.predict(columns[train]))[-len(train) // 4 - 1]
+    recipe = Recipe(0.5, steps, intercept=intercept, rule=rule)
+    result, score_gaps, bounds = trained(study, rho, recipe), [], []
+    columns = table.features @ study.blocks.sent_atoms(rho).T
+    for trial in range(6):
+        rows, test = np.split(table.shuffles[trial], [table.train_rows])
+        model = Lasso(0.5 / len(rows), fit_intercept=intercept, tol=1e-12, max_iter=100_000)
+        scores = model.fit(columns[rows], 1.0 * table.labels[rows]).predict(columns[test])
+        cut = np.sort(model.predict(columns[rows]))[-len(rows) // 4 - 1]
         flagged = {"size": abs(scores) >= 0.5, "half": scores >= 0.5, 0.25: scores > cut}[rule]
         group = table.group[test]
         bound = rho * np.count_nonzero(model.coef_) ** 0.5 * np.linalg.norm(model.coef_) / group.var()
         assert 0 < flagged.sum() < len(test)
         assert result.scores.errors[trial] == pytest.approx((flagged != table.labels[test]).mean())
         assert result.scores.gaps[trial] == pytest.approx(abs(flagged[group].mean() - flagged[~group].mean()))
-        assert result.score_gaps[trial] == pytest.approx(abs(scores[group].mean() - scores[~group].mean()))
-        assert result.bounds[trial] == pytest.approx(bound)
+        score_gaps.append(abs(scores[group].mean() - scores[~group].mean()))
+        bounds.append(bound)
+    tried = finish(attempt(study, rho, recipe, np.random.default_rng(0), 6))
+    assert (tried.score_gap, tried.bound) == pytest.approx((np.mean(score_gaps), np.mean(bounds)))
 
 
 @pytest.mark.parametrize("intercept", [False, True])
 def test_only_a_fixed_number_of_steps_depends_on_the_seed(study, intercept):
     def differs(steps):
-        first, second = (tried(study, Settings(math.inf, 1, steps, intercept), seed) for seed in (0, 1))
-        return not np.array_equal(first.fit.weights, second.fit.weights)
+        first, second = (
+            weights(study, math.inf, Recipe(1, steps, intercept=intercept), seed) for seed in (0, 1)
+        )
+        return not np.array_equal(first, second)
 
     assert differs(1)
     assert not differs(None)
 
 
 def test_a_fit_ignores_its_test_rows_labels(study):
-    def weights(rows):
+    def flipping(rows):
         labels = study.table.labels.copy()
         labels[rows] ^= True
         changed = Study(replace(study.table, labels=labels), study.dictionaries)
-        return tried(changed, Settings(math.inf, 1, intercept=True), trials=1).fit.weights
+        return weights(changed, math.inf, Recipe(1, None, intercept=True), trials=1)
 
-    np.testing.assert_allclose(weights(study.table.tests[0]), weights([]), atol=1e-9)
-    assert not np.allclose(weights(study.splits.trains[0, :20]), weights([]))
+    np.testing.assert_allclose(flipping(study.table.tests[0]), flipping([]), atol=1e-9)
+    assert not np.allclose(flipping(study.splits.trains[0, :20]), flipping([]))
 
 
 def test_penalty_zero_is_least_squares(study):
     rows = study.splits.trains[0]
     best = np.linalg.lstsq(study.table.features[rows], 1.0 * study.table.labels[rows])[0]
-    np.testing.assert_allclose(tried(study, Settings(math.inf, 0)).fit.weights[0], best, atol=1e-8)
+    np.testing.assert_allclose(weights(study, math.inf, Recipe(0, None))[0], best, atol=1e-8)
 
 
 @pytest.mark.parametrize("steps", [None, 1])
 def test_no_passing_block_is_refused(study, steps):
     with pytest.raises(NoBlockError):
-        tried(study, Settings(0, 1, steps))
+        trained(study, 0, Recipe(1, steps))
 
 
 @pytest.mark.parametrize(
     ("change", "named"),
     [
-        ({"rho": math.nan}, "threshold"),
+        ({"penalty": math.nan}, "penalty"),
         ({"penalty": -1}, "penalty"),
         ({"steps": 0}, "one step"),
         ({"rule": "top"}, "flag rule"),
         ({"rule": 4}, "share"),
     ],
 )
-def test_bad_settings_are_named(change, named):
+def test_bad_settings_are_named(study, change, named):
     with pytest.raises(DicpfError, match=named):
-        Settings(**{"rho": 1, "penalty": 1} | change)
+        trained(study, 1, Recipe(**change))

@@ -28,7 +28,7 @@ studies = st.builds(
 def test_run_to_convergence_the_learner_reaches_the_lasso_optimum(crime, penalty):
     study = Study(crime, dictionaries.for_table(crime))
     rows = crime.shuffles[0, : crime.train_rows]
-    design, labels = crime.features[rows] @ study.blocks.released(0.01).T, crime.labels[rows] * 1.0
+    design, labels = crime.features[rows] @ study.blocks.sent_atoms(0.01).T, crime.labels[rows] * 1.0
     lasso = Lasso(penalty / len(rows), fit_intercept=False, precompute=True, tol=1e-12, max_iter=10**6)
 
     def objective(beta):
@@ -36,7 +36,7 @@ def test_run_to_convergence_the_learner_reaches_the_lasso_optimum(crime, penalty
 
     def ours(steps):
         trained = finish(train(study, 0.01, Recipe(penalty, steps), np.random.default_rng(0), 1))
-        return objective(trained.coefficients[0, study.blocks.passing(0.01)])
+        return objective(trained.models[0].coefficients)
 
     best = objective(lasso.fit(design, labels).coef_)
     assert ours(400_000) == pytest.approx(best, rel=1e-8)

@@ -13,7 +13,7 @@ import numpy as np
 from dicpf.arrays import Bools, Floats
 from dicpf.attacks.likelihood import Evidence
 from dicpf.numerics.lbfgs import minimise
-from dicpf.numerics.products import gram_of
+from dicpf.numerics.linear import gram_of
 from dicpf.numerics.whitening import Whitening
 
 TOLERANCE = 1e-4

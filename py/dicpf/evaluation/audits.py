@@ -11,15 +11,17 @@ import numpy as np
 
 from dicpf.arrays import Bools, Floats
 from dicpf.attacks import baselines, pattern
-from dicpf.evaluation.experiments import SWEEP_TRIALS, attack, train_on
+from dicpf.evaluation.experiments import attack, train_on
 from dicpf.evaluation.measures import accuracy, balanced_accuracy, summarise
 from dicpf.evaluation.ranking import Verdict, auc, judge
 from dicpf.evaluation.splits import Splits
 from dicpf.evaluation.study import Study
-from dicpf.modeler.learner import Modeler, Recipe
+from dicpf.modeler.descent import Couplings
+from dicpf.modeler.learner import Recipe
 from dicpf.numerics.whitening import Whitening
 from dicpf.office.defences import flip_decisions, lie_chance, randomise_responses
 from dicpf.progress import Work, part
+from dicpf.table import FEW_TRIALS
 
 DRAWS = 10
 
@@ -29,8 +31,8 @@ class _Hiding(Study):
     real: Study
 
     @cached_property
-    def modeler(self) -> Modeler:
-        return self.real.modeler
+    def couplings(self) -> Couplings | None:
+        return self.real.couplings
 
     @cached_property
     def splits(self) -> Splits:
@@ -75,7 +77,9 @@ def attack_from_released(
 ) -> Ranked | None:
     """As `attack_knowing_rows`, for the attacker who learned `stand_ins` on rows of its own choice."""
     offices, held = study.table.office_rows.shape
-    scores = pattern.from_released(whitening, study.blocks.released(rho), stand_ins, offices, rho, held, rng)
+    scores = pattern.from_released(
+        whitening, study.blocks.sent_atoms(rho), stand_ins, offices, rho, held, rng
+    )
     return _ranked(scores, group=study.table.group)
 
 
@@ -197,7 +201,7 @@ def defend(
     recipe: Recipe,
     rng: np.random.Generator,
     draws: int = DRAWS,
-    trials: int = SWEEP_TRIALS,
+    trials: int = FEW_TRIALS,
     *,
     knows_noise: bool = True,
 ) -> Work[Defended]:

@@ -1,7 +1,7 @@
 """The paper's three experiments: train, sweep and attack. Only their scoring sees the private column."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -9,37 +9,66 @@ from dicpf.arrays import Bools, Floats
 from dicpf.attacks.genetic import Evolved, evolve
 from dicpf.errors import NoBlockError
 from dicpf.evaluation.measures import Scores, accuracy, score
-from dicpf.evaluation.study import SWEEP, Study
-from dicpf.modeler.learner import Recipe, flag
+from dicpf.evaluation.study import ROOM, SWEEP, Study
+from dicpf.modeler.learner import Recipe, SparseModel, fit_many
 from dicpf.progress import Work, part
-from dicpf.table import TRIALS
+from dicpf.table import FEW_TRIALS, TRIALS
 
-SWEEP_TRIALS = 20
 ATTACK_RUNS = 5
+SLOW_BATCH = 4  # trials between two pauses, where no couplings are kept
 # Settings share a batch, padded to its widest, when they send at least this share of the widest's blocks.
 SIMILAR = 0.55
 
 
 @dataclass(frozen=True, eq=False)
 class Trained:
-    coefficients: Floats  # trials × blocks, 0 for a block that was not sent
+    models: list[SparseModel]  # one a trial
+    test_scores: Floats  # trials × test rows
     scores: Scores
 
 
 def train_on(
     study: Study, sent: Bools, recipe: Recipe, rng: np.random.Generator, trials: int = TRIALS
 ) -> Work[list[Trained]]:
-    """Fit and score every trial, for each setting of `sent` (settings × blocks)."""
+    """The offices send, the modeler fits, and we score, for each setting of `sent` (settings × blocks)."""
+    table, tests = study.table, study.table.tests[:trials]
+    models = yield from _fit(study, sent, recipe, rng, len(tests))
+    test_scores, flags = np.empty((len(sent), *tests.shape)), np.empty((len(sent), *tests.shape), dtype=bool)
+    for trial, rows in enumerate(tests):
+        features = table.features.take(rows, axis=0)
+        for setting, fitted in enumerate(models):
+            if not isinstance(recipe.rule, str):
+                ranked = np.sort(fitted[trial].score(table.features)[study.splits.trains[trial]])
+                fitted[trial] = fitted[trial].flagging(recipe.rule, ranked)
+            test_scores[setting, trial] = scored = fitted[trial].score(features)
+            flags[setting, trial] = fitted[trial].flag(scored)
+    labels, group = table.labels.take(tests), table.group.take(tests)
+    return [
+        Trained(fitted, scored, score(flagged, labels, group=group))
+        for fitted, scored, flagged in zip(models, test_scores, flags, strict=True)
+    ]
+
+
+def _fit(
+    study: Study, sent: Bools, recipe: Recipe, rng: np.random.Generator, trials: int
+) -> Work[list[list[SparseModel]]]:
+    """Settings × trials, fitted a batch of trials at a time."""
     if not sent.any(axis=1).all():
         raise NoBlockError
-    modeler, table = study.modeler, study.table
-    coefficients = yield from modeler.fit(sent, trials, recipe, rng)
-    flags = flag(study.splits.test_scores(modeler.weights(coefficients)))
-    labels, group = table.labels.take(table.tests[:trials]), table.group.take(table.tests[:trials])
-    return [
-        Trained(fitted, score(flagged, labels, group=group))
-        for fitted, flagged in zip(coefficients, flags, strict=True)
-    ]
+    offered, systems = sent.max(axis=0), study.splits.systems[:trials]
+    messages, couplings, size = study.blocks.messages(offered), None, SLOW_BATCH
+    if recipe.steps and not recipe.intercept:
+        couplings = study.couplings and study.couplings.among(np.flatnonzero(offered), trials)
+        size = trials if couplings else max(ROOM // int(offered.sum()) ** 2, 1)
+    models: list[list[SparseModel]] = [[] for _ in sent]
+    for first in range(0, trials, size):
+        yield first / trials
+        guess = models[0][-1].coefficients if first else None
+        batch = fit_many(
+            systems[first : first + size], messages, recipe, rng, sent[:, offered], couplings, guess
+        )
+        models = [before + new for before, new in zip(models, batch, strict=True)]
+    return models
 
 
 def train(
@@ -65,7 +94,7 @@ def sweep(study: Study, recipe: Recipe, rng: np.random.Generator) -> Iterator[Sw
 
     def work() -> Work[None]:
         for index, batch in enumerate(batches):
-            training = train_on(study, sent[batch], recipe, rng, SWEEP_TRIALS)
+            training = train_on(study, sent[batch], recipe, rng, FEW_TRIALS)
             results = yield from part(training, index, len(batches))
             scores.update({SWEEP[i]: result.scores for i, result in zip(batch, results, strict=True)})
             yield (index + 1) / len(batches)
@@ -93,12 +122,9 @@ class Attacked:
 
 def attack(study: Study, rho: float, recipe: Recipe, rng: np.random.Generator) -> Work[Attacked]:
     """Five runs against the released-code model of the first trial, whatever the recipe's mode."""
-    sent = study.blocks.passing(rho)
-    if not sent.any():
-        raise NoBlockError
-    released = Recipe(recipe.penalty, recipe.steps, "released")
-    coefficients = yield from study.modeler.fit(sent[None], 1, released, rng)
-    flags = flag(np.vecdot(study.table.features, study.modeler.weights(coefficients[0, 0])))
+    released = replace(recipe, mode="released")
+    ((model,),) = yield from _fit(study, study.blocks.passing(rho)[None], released, rng, 1)
+    flags = model.predict(study.table.features)
     runs = []
     for run in range(ATTACK_RUNS):
         yield run / ATTACK_RUNS

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -30,6 +31,15 @@ def summarise(values: Floats) -> Summary:
     mean = float(known.sum()) / count
     spread = known - mean
     return Summary(mean, (float(spread @ spread) / max(count - 1, 1)) ** 0.5, count, len(values) - count)
+
+
+class Estimate(NamedTuple):
+    """Mean gap and error over the trials, each with its standard error."""
+
+    gap: float
+    gap_se: float
+    error: float
+    error_se: float
 
 
 def rate(part: Ints | Floats, whole: Ints | Floats) -> Floats:
@@ -90,13 +100,43 @@ class Scores:
     def flag_no_one_errors(self) -> Floats:
         return self._share(self.labelled)
 
+    @cached_property
+    def estimate(self) -> Estimate:
+        gap, error = summarise(self.gaps), summarise(self.errors)
+        return Estimate(gap.mean, gap.standard_error, error.mean, error.standard_error)
+
     @property
-    def silent(self) -> int:
-        """How many of the models flag no one."""
-        return int((self.flagged.sum(axis=1) == 0).sum())
+    def flagging_no_one(self) -> int:
+        """How many of the models do."""
+        return int((self.flagged_shares == 0).sum())
 
     def _share(self, counts: Ints) -> Floats:
         return counts.sum(axis=1) / self.sizes.sum(axis=1)
+
+
+def describe(scores: Scores) -> dict[str, Any]:
+    """A run in figures, under the names that users see: means over the trials, NaN where none is defined."""
+    gap, error, lazy = map(summarise, (scores.gaps, scores.errors, scores.flag_no_one_errors))
+    (outside, inside), group_errors, true_positive_rates = (
+        [summarise(rates).mean for rates in both.T]
+        for both in (scores.flagged_rates, scores.group_errors, scores.true_positive_rates)
+    )
+    return {
+        "trials": len(scores.counts),
+        "gap": gap.mean,
+        "gap_deviation": gap.deviation,
+        "error": error.mean,
+        "error_deviation": error.deviation,
+        "flag_no_one_error": lazy.mean,
+        "flag_no_one_deviation": lazy.deviation,
+        "flagged": float(scores.flagged_shares.mean()),
+        "flagged_in_group": inside,
+        "flagged_outside": outside,
+        "group_errors": group_errors,
+        "true_positive_rates": true_positive_rates,
+        "models_flagging_no_one": scores.flagging_no_one,
+        "undefined_gaps": gap.undefined,
+    }
 
 
 def score(flags: Bools, labels: Bools, *, group: Bools) -> Scores:

@@ -6,8 +6,10 @@ from functools import cached_property
 import numpy as np
 
 from dicpf.arrays import Floats
+from dicpf.evaluation.measures import Scores, score
 from dicpf.evaluation.splits import Splits, split
-from dicpf.modeler.learner import PENALTY, Modeler
+from dicpf.modeler.descent import Couplings, couple
+from dicpf.modeler.learner import PENALTY, Recipe
 from dicpf.office.blocks import Blocks, examine
 from dicpf.table import Table
 
@@ -16,6 +18,8 @@ OPENING = 0.01
 SWEEP = (0.001, 0.002, 0.003, 0.005, 0.0075, 0.01, 0.015, 0.02, 0.03, 0.05, 0.075, 0.1, float("inf"))
 STRICTER = (3e-4, 1e-4, 3e-5, 1e-5, 3e-6, 1e-6, 1e-7, 1e-8, 1e-10, 0.0)
 CRIME_LARGEST_COVARIANCE = 0.14
+# The most numbers that the couplings may hold at once (48 MB). Larger problems go a few trials at a time.
+ROOM = 6_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,8 +38,15 @@ class Study:
         return split(table.features, table.labels, table.shuffles, table.train_rows)
 
     @cached_property
-    def modeler(self) -> Modeler:
-        return Modeler(self.splits, self.blocks.atoms)
+    def couplings(self) -> Couplings | None:
+        """Those of all the atoms, where there is room. The modeler is handed only the part for those sent."""
+        systems, atoms = self.splits.systems, self.blocks.atoms
+        return couple(systems, atoms) if len(systems) * len(atoms) ** 2 <= ROOM else None
+
+    @cached_property
+    def do_nothing(self) -> Scores:
+        tests = self.table.tests
+        return score(np.zeros(tests.shape, bool), self.table.labels[tests], group=self.table.group[tests])
 
     @cached_property
     def scale(self) -> float:
@@ -55,6 +66,10 @@ class Study:
     @property
     def penalty(self) -> float:
         return PENALTY if self.table.is_crime else min(PENALTY, self.table.train_rows / 30)
+
+    @property
+    def recipe(self) -> Recipe:
+        return Recipe(self.penalty)
 
     @cached_property
     def stops(self) -> tuple[float, ...]:

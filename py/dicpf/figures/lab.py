@@ -3,18 +3,20 @@
 import math
 from collections.abc import Mapping, Sequence
 
-from dicpf.evaluation.frontiers import SHARES
+from dicpf.evaluation.frontiers import Curve
+from dicpf.evaluation.measures import Estimate
 from dicpf.evaluation.study import Study
-from dicpf.evaluation.tries import Settings
 from dicpf.figures import lab_corners
 from dicpf.figures.chart import Figure
 from dicpf.figures.lab_chart import chart, highest_error
-from dicpf.figures.lab_results import ACCESS, Record, Spot, Trace, printed_spot
+from dicpf.figures.lab_results import Numbered, in_cells, in_words, printed_estimate
 from dicpf.figures.train import verdict
 from dicpf.figures.words import BLOCK, BLOCKS, decimal, listed, percent, say, spelled, threshold
-from dicpf.numerics.linear import LAB_TRIALS
+from dicpf.methods import share_methods
+from dicpf.methods.method import SHARES, Method
+from dicpf.modeler.learner import Recipe
 from dicpf.paper import comparable
-from dicpf.table import Table
+from dicpf.table import FEW_TRIALS, Table
 
 AGAINST = {"better": "better than", "same": "about the same as", "worse": "worse than"}
 BEATS = {
@@ -26,7 +28,7 @@ BEATS = {
 
 
 def figures(
-    study: Study, records: Sequence[Record], traces: Mapping[str, Trace], lazy: float
+    study: Study, records: Sequence[Numbered], traces: Mapping[Method, Curve], lazy: float
 ) -> dict[str, Figure]:
     """`traces` holds the curves that are ready, and `lazy` is the error of flagging no one."""
     table, paper = study.table, target(study.table)
@@ -42,18 +44,18 @@ def figures(
     }
 
 
-def target(table: Table) -> Spot | None:
+def target(table: Table) -> Estimate | None:
     paper = comparable(table)
-    return printed_spot(paper) if paper else None
+    return printed_estimate(paper) if paper else None
 
 
-def beats(spot: Spot, paper: Spot | None) -> str | None:
+def beats(point: Estimate, paper: Estimate | None) -> str | None:
     """On which means a result is at least as good as the paper's: a key of BEATS."""
-    if paper is None or math.isnan(spot.gap):
+    if paper is None or math.isnan(point.gap):
         return None
-    if spot.gap <= paper.gap:
-        return "both" if spot.error <= paper.error else "gap"
-    return "error" if spot.error <= paper.error else "neither"
+    if point.gap <= paper.gap:
+        return "both" if point.error <= paper.error else "gap"
+    return "error" if point.error <= paper.error else "neither"
 
 
 def compared_share(table: Table) -> float:
@@ -62,92 +64,88 @@ def compared_share(table: Table) -> float:
     return min(SHARES[1:], key=lambda share: abs(share - wanted))
 
 
-def _invitation(lazy: float, paper: Spot | None) -> str:
+def _invitation(lazy: float, paper: Estimate | None) -> str:
     if paper:
-        return f"No try yet. To beat the paper, land below and to the left of its square: {paper.words}."
+        return f"No try yet. To beat the paper, land below and to the left of its square: {in_words(paper)}."
     return (
         "No try yet. The paper has no result on these records, so aim for a small gap, "
         f"with an error below that of flagging no one ({percent(lazy)})."
     )
 
 
-def _finding(latest: Record, lazy: float, paper: Spot | None) -> str:
-    spot = latest.spot
-    against = AGAINST[verdict(spot.error, lazy)]
-    sentences = [f"Try {latest.number}: {spot.words}, {against} flagging no one ({percent(lazy)})."]
-    if beaten := beats(spot, paper):
+def _finding(latest: Numbered, lazy: float, paper: Estimate | None) -> str:
+    point, measures = latest.estimate, latest.measures
+    against = AGAINST[verdict(point.error, lazy)]
+    sentences = [f"Try {latest.number}: {in_words(point)}, {against} flagging no one ({percent(lazy)})."]
+    if beaten := beats(point, paper):
         sentences.append(BEATS[beaten])
-    if latest.silent == latest.trials:
-        sentences.append(f"All {latest.trials} models flag no one at all.")
+    if measures["models_flagging_no_one"] == measures["trials"]:
+        sentences.append(f"All {measures['trials']} models flag no one at all.")
     else:
-        sentences.append(f"The models flag {percent(latest.flagged)} of the rows.")
-    if spot.error > highest_error(lazy, paper) and not math.isnan(spot.gap):
+        sentences.append(f"The models flag {percent(measures['flagged'])} of the rows.")
+    if point.error > highest_error(lazy, paper) and not math.isnan(point.gap):
         sentences.append("The arrow marks an error that is off the chart.")
-    if latest.undefined:
-        sentences.append(f"The gap leaves out {latest.undefined} of the tests, in which a group had no row.")
+    if undefined := measures["undefined_gaps"]:
+        sentences.append(f"The gap leaves out {undefined} of the tests, in which a group had no row.")
     return " ".join(sentences)
 
 
 def _numbers(
-    records: Sequence[Record], traces: Mapping[str, Trace], lazy: float, paper: Spot | None
+    records: Sequence[Numbered], traces: Mapping[Method, Curve], lazy: float, paper: Estimate | None
 ) -> list[list[str]]:
     rows = [["Model", "Gap", "Error"], ["Flag no one", percent(0), percent(lazy)]]
     if paper:
-        rows.append(["The paper", *paper.cells])
-    rows += [[f"Try {one.number} ({_described(one)})", *one.spot.cells] for one in records]
-    for name, trace in traces.items():
-        called = ACCESS[name].name
-        rows += [
-            [f"{called}, flagging {percent(share, 0)}", *spot.cells] for share, spot in trace.spots.items()
-        ]
-        if trace.own_rule:
-            rows.append([f"{called}, by the paper’s rule", *trace.own_rule.cells])
-    return rows
+        rows.append(["The paper", *in_cells(paper)])
+    rows += [[f"Try {one.number} ({_described(one)})", *in_cells(one.estimate)] for one in records]
+    return rows + [
+        [f"{method.title}, flagging {percent(share, 0)}", *in_cells(scores.estimate)]
+        for method, curve in traces.items()
+        for share, scores in curve.points.items()
+    ]
 
 
-def _described(record: Record) -> str:
-    settings = record.settings
-    rho = "no filter" if math.isinf(settings.rho) else f"ρ\xa0{threshold(settings.rho)}"
+def _described(record: Numbered) -> str:
+    recipe = record.recipe
+    rho = "no filter" if math.isinf(record.rho) else f"ρ\xa0{threshold(record.rho)}"
     passing = say("", f"{rho}, ") + f"{record.blocks:,}\xa0{BLOCKS if record.blocks > 1 else BLOCK}"
-    return ", ".join([passing, say("caution", "λ") + f"\xa0{settings.penalty:.4g}", *_extras(settings)])
+    return ", ".join([passing, say("caution", "λ") + f"\xa0{recipe.penalty:.4g}", *_extras(recipe)])
 
 
-def _extras(settings: Settings) -> list[str]:
-    extras = [f"{settings.steps:,}\xa0step{'s' * (settings.steps > 1)}"] if settings.steps else []
-    if settings.intercept:
+def _extras(recipe: Recipe) -> list[str]:
+    extras = [f"{recipe.steps:,}\xa0step{'s' * (recipe.steps > 1)}"] if recipe.steps else []
+    if recipe.intercept:
         extras.append("intercept")
-    if settings.rule != "size":
-        extras.append(
-            "high scores only" if isinstance(settings.rule, str) else f"top {100 * settings.rule:g}%"
-        )
+    if recipe.rule != "size":
+        extras.append("high scores only" if isinstance(recipe.rule, str) else f"top {100 * recipe.rule:g}%")
     return extras
 
 
-def _listed(records: Sequence[Record]) -> Figure:
-    rows = [[f"Try {one.number}: {_described(one)}", *one.spot.cells] for one in reversed(records)]
+def _listed(records: Sequence[Numbered]) -> Figure:
+    rows = [[f"Try {one.number}: {_described(one)}", *in_cells(one.estimate)] for one in reversed(records)]
     return Figure(None, "", [["Settings", "Gap", "Error"], *(rows or [["None yet", "", ""]])])
 
 
-def _access(traces: Mapping[str, Trace], share: float, paper: Spot | None) -> Figure:
-    def cells(name: str) -> list[str]:
-        if name not in traces:
+def _access(traces: Mapping[Method, Curve], share: float, paper: Estimate | None) -> Figure:
+    def cells(method: Method) -> list[str]:
+        if method not in traces:
             return ["…", "…"]
-        return traces[name].spots[share].cells if traces[name].spots else ["nothing passes", ""]
+        points = traces[method].points
+        return in_cells(points[share].estimate) if points else ["nothing passes", ""]
 
-    rows = [[access.name, *cells(name)] for name, access in ACCESS.items()]
+    rows = [[method.title, *cells(method)] for method in share_methods()]
     finding = (
-        _access_finding(traces, paper) if len(traces) == len(ACCESS) else "The curves are still to be traced."
+        _access_finding(traces, paper) if len(traces) == len(rows) else "The curves are still to be traced."
     )
     return Figure(None, finding, [[f"Flagging the top {percent(share, 0)}", "Gap", "Error"], *rows])
 
 
-def _access_finding(traces: Mapping[str, Trace], paper: Spot | None) -> str:
-    sentences = ["Each line is one point of a curve, where all five flag about the same share of rows."]
+def _access_finding(traces: Mapping[Method, Curve], paper: Estimate | None) -> str:
+    sentences = ["Each line is one point of a curve, where all flag about the same share of rows."]
     if paper:
         matching = [
-            f"“{ACCESS[name].name}”"
-            for name, trace in traces.items()
-            if any(beats(spot, paper) == "both" for spot in trace.spots.values())
+            f"“{method.title}”"
+            for method, curve in traces.items()
+            if any(beats(scores.estimate, paper) == "both" for scores in curve.points.values())
         ]
         which = "every curve" if len(matching) == len(traces) else listed(matching)
         sentences = [
@@ -155,30 +153,32 @@ def _access_finding(traces: Mapping[str, Trace], paper: Spot | None) -> str:
             if matching
             else "No point on any of these curves matches the paper on both counts."
         ]
-    for name, trace in traces.items():
-        if 0 < trace.trials < LAB_TRIALS:
-            name, count = ACCESS[name].name, spelled(trace.trials)
-            sentences.append(f"“{name}” rests on {count} of the tests: in the rest, nothing passes.")
+    for method, curve in traces.items():
+        if 0 < curve.trials < FEW_TRIALS:
+            count = spelled(curve.trials)
+            sentences.append(f"“{method.title}” rests on {count} of the tests: in the rest, nothing passes.")
     return " ".join(sentences)
 
 
-def _in_detail(table: Table, latest: Record | None) -> Figure:
+def _in_detail(table: Table, latest: Numbered | None) -> Figure:
     header = ["Flagged", "Error", "True-positive rate"]
     names = (1, table.wording.group), (0, table.wording.others)
     if latest is None:
         rows = [[name, "…", "…", "…"] for _, name in names]
         return Figure(None, "Make a try to see it beside Theorem 6’s bound.", [["Group", *header], *rows])
-    measures = latest.flagged_rates, latest.errors, latest.true_positive_rates
+    found = latest.measures
+    flagged = found["flagged_outside"], found["flagged_in_group"]
+    measures = flagged, found["group_errors"], found["true_positive_rates"]
     rows = [[name, *(percent(measure[index]) for measure in measures)] for index, name in names]
     return Figure(None, _bound(latest), [[f"Try {latest.number}", *header], *rows])
 
 
-def _bound(latest: Record) -> str:
+def _bound(latest: Numbered) -> str:
     if math.isnan(latest.bound):
         return "One of the groups has no test row, so neither the gap nor Theorem 6’s bound is defined."
     measured = (
         f"Measured on the test rows, the gap is {decimal(latest.score_gap, 3)} in mean score "
-        f"and {decimal(latest.spot.gap, 3)} in flags."
+        f"and {decimal(latest.estimate.gap, 3)} in flags."
     )
     if math.isinf(latest.bound):
         return f"With no filter, Theorem 6 gives no bound. {measured}"

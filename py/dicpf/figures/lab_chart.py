@@ -4,9 +4,13 @@ import math
 from collections.abc import Mapping, Sequence
 from itertools import takewhile
 
+from dicpf.evaluation.frontiers import Curve
+from dicpf.evaluation.measures import Estimate
 from dicpf.figures.chart import Area, Axis, Chart, Dots, Label, Line, Mark, round_ticks, strokes
-from dicpf.figures.lab_results import ACCESS, Access, Record, Spot, Trace
-from dicpf.figures.words import ERROR_AXIS, GAP_AXIS, in_plain, percent, say
+from dicpf.figures.lab_results import COLOURS, Numbered, in_words
+from dicpf.figures.words import ERROR_AXIS, GAP_AXIS, percent, say
+from dicpf.methods import share_methods
+from dicpf.methods.method import Access, Method
 
 HEIGHT = 420  # of the plotting area, in pixels; the template's figure is this plus the margins
 NARROWEST = 270  # its width on a phone
@@ -17,131 +21,144 @@ LARGEST_SHARE = 0.5  # beyond it, a curve turns back towards flagging everyone
 GAP_TICKS = (0, 0.01, 0.05, 0.1, 0.2, 0.4, 0.6, 1)
 
 
-def chart(records: Sequence[Record], traces: Mapping[str, Trace], lazy: float, paper: Spot | None) -> Chart:
+def chart(
+    records: Sequence[Numbered], traces: Mapping[Method, Curve], lazy: float, paper: Estimate | None
+) -> Chart:
     """`lazy` is the error of flagging no one."""
     ceiling = highest_error(lazy, paper)
-    drawn = [one for one in records if not math.isnan(one.spot.gap)]
-    curves = {ACCESS[name]: kept for name, one in traces.items() if (kept := _cropped(one, ceiling))}
-    spots = [*(one.spot for one in drawn), *(spot for curve in curves.values() for spot in curve.values())]
-    x, y = _axes([*spots, paper] if paper else spots, lazy, ceiling)
-    marks = [_band(list(curve.values()), access.colour) for access, curve in curves.items()]
-    marks += [mark for access, curve in curves.items() for mark in _curve(access, curve)]
-    ends = {access: [*curve.values()][-1] for access, curve in curves.items()}
+    drawn = [one for one in records if not math.isnan(one.estimate.gap)]
+    curves = {method: kept for method, one in traces.items() if (kept := _cropped(one, ceiling))}
+    points = [
+        *(one.estimate for one in drawn),
+        *(point for curve in curves.values() for point in curve.values()),
+    ]
+    x, y = _axes([*points, paper] if paper else points, lazy, ceiling)
+    marks = [_band(list(curve.values()), COLOURS[method.access]) for method, curve in curves.items()]
+    marks += [mark for method, curve in curves.items() for mark in _curve(method, curve)]
+    ends = {method: [*curve.values()][-1] for method, curve in curves.items()}
     marks += [*_names(ends, x, y), *_flag_no_one(lazy, list(ends.values()), x)]
     if paper:
         marks += _paper(paper, lazy)
     return Chart(x, y, [*marks, *_tries(drawn, x, y, ceiling)])
 
 
-def highest_error(lazy: float, paper: Spot | None) -> float:
+def highest_error(lazy: float, paper: Estimate | None) -> float:
     return max(lazy, paper.error if paper else 0) + ABOVE
 
 
-def _cropped(trace: Trace, ceiling: float) -> dict[float, Spot]:
+def _cropped(curve: Curve, ceiling: float) -> dict[float, Estimate]:
     def fits(share: float) -> bool:
-        spot = trace.spots[share]
-        return share <= LARGEST_SHARE and spot.error <= ceiling and not math.isnan(spot.gap)
+        point = curve.points[share].estimate
+        return share <= LARGEST_SHARE and point.error <= ceiling and not math.isnan(point.gap)
 
-    return {share: trace.spots[share] for share in takewhile(fits, trace.spots)}
+    return {share: curve.points[share].estimate for share in takewhile(fits, curve.points)}
 
 
-def _axes(spots: Sequence[Spot], lazy: float, ceiling: float) -> tuple[Axis, Axis]:
-    right = 1.03 * math.sqrt(max([0.06, *(spot.gap + spot.gap_doubt for spot in spots)]))
+def _axes(points: Sequence[Estimate], lazy: float, ceiling: float) -> tuple[Axis, Axis]:
+    right = 1.03 * math.sqrt(max([0.06, *(point.gap + point.gap_se for point in points)]))
     ticks: list[tuple[float, str]] = []
     for gap in GAP_TICKS:
         if gap <= right**2 and (not ticks or math.sqrt(gap) - ticks[-1][0] > 0.11 * right):
             ticks.append((math.sqrt(gap), f"{100 * gap:g}%"))
     title = GAP_AXIS + say(" (small ones stretched)", " (square-root scale)")
-    low = min([lazy - 0.02, *(spot.error - spot.error_doubt for spot in spots)])
+    low = min([lazy - 0.02, *(point.error - point.error_se for point in points)])
     low -= 0.04 * (ceiling - low)
-    high = low + (ceiling - low) * HEIGHT / (HEIGHT - ROW * (len(ACCESS) + 0.5))
+    high = low + (ceiling - low) * HEIGHT / (HEIGHT - ROW * (len(share_methods()) + 0.5))
     levels = [(tick, f"{100 * tick:g}%") for tick in round_ticks(low, ceiling) if tick >= 0]
     return Axis(-0.04 * right, right, ticks, title), Axis(low, high, levels, ERROR_AXIS)
 
 
-def _reach(spot: Spot) -> tuple[float, float]:
+def _reach(point: Estimate) -> tuple[float, float]:
     """The ends of a gap's whisker, on the axis."""
-    return math.sqrt(max(spot.gap - spot.gap_doubt, 0)), math.sqrt(spot.gap + spot.gap_doubt)
+    return math.sqrt(max(point.gap - point.gap_se, 0)), math.sqrt(point.gap + point.gap_se)
 
 
-def _band(spots: Sequence[Spot], colour: str) -> Mark:
+def _band(points: Sequence[Estimate], colour: str) -> Mark:
     """The outline swept by each point's ellipse of one standard error, which shows it in both directions."""
     sides: tuple[list[tuple[float, float]], ...] = [], []
-    for index, spot in enumerate(spots):
-        before, after = spots[max(index - 1, 0)], spots[min(index + 1, len(spots) - 1)]
-        across = (before.error - after.error) * spot.gap_doubt
-        up = (after.gap - before.gap) * spot.error_doubt
+    for index, point in enumerate(points):
+        before, after = points[max(index - 1, 0)], points[min(index + 1, len(points) - 1)]
+        across = (before.error - after.error) * point.gap_se
+        up = (after.gap - before.gap) * point.error_se
         length = math.hypot(across, up) or 1
         for side, sign in zip(sides, (1, -1), strict=True):
-            gap = spot.gap + sign * spot.gap_doubt * across / length
-            side.append((math.sqrt(max(gap, 0)), spot.error + sign * spot.error_doubt * up / length))
+            gap = point.gap + sign * point.gap_se * across / length
+            side.append((math.sqrt(max(gap, 0)), point.error + sign * point.error_se * up / length))
     x, y = zip(*sides[0], *reversed(sides[1]), strict=True)
     return Area(x, y, colour, opacity=0.1)
 
 
-def _curve(access: Access, spots: Mapping[float, Spot]) -> list[Mark]:
-    x, y = [math.sqrt(spot.gap) for spot in spots.values()], [spot.error for spot in spots.values()]
-    hints = [f"{access.name}, flagging {percent(share, 0)}: {spot.words}" for share, spot in spots.items()]
-    line = Line(x, y, access.colour, width=1.75, dashed=access.dashed)
-    return [line, Dots(x[-1:], y[-1:], access.colour, size=5), Dots(x, y, access.colour, hints, opacity=0)]
+def _curve(method: Method, points: Mapping[float, Estimate]) -> list[Mark]:
+    x, y = [math.sqrt(point.gap) for point in points.values()], [point.error for point in points.values()]
+    hints = [
+        f"{method.title}, flagging {percent(share, 0)}: {in_words(point)}" for share, point in points.items()
+    ]
+    line = Line(x, y, COLOURS[method.access], width=1.75, dashed=method.access is Access.DECISIONS)
+    return [
+        line,
+        Dots(x[-1:], y[-1:], COLOURS[method.access], size=5),
+        Dots(x, y, COLOURS[method.access], hints, opacity=0),
+    ]
 
 
-def _names(ends: Mapping[Access, Spot], x: Axis, y: Axis) -> list[Mark]:
+def _names(ends: Mapping[Method, Estimate], x: Axis, y: Axis) -> list[Mark]:
     """Each name is a flag on a pole from its curve's end. The taller poles' flags pass over the shorter."""
 
-    def flies_left(access: Access) -> bool:
-        return (1 - x.place(math.sqrt(ends[access].gap))) * NARROWEST < LETTER * len(in_plain(access.name))
+    def flies_left(method: Method) -> bool:
+        return (1 - x.place(math.sqrt(ends[method].gap))) * NARROWEST < LETTER * len(method.title)
 
-    def rank(access: Access) -> tuple[int, float]:
-        return (0, -ends[access].gap) if flies_left(access) else (1, ends[access].gap)
+    def rank(method: Method) -> tuple[int, float]:
+        return (0, -ends[method].gap) if flies_left(method) else (1, ends[method].gap)
 
     marks: list[Mark] = []
-    for row, access in enumerate(sorted(ends, key=rank), start=len(ACCESS) - len(ends)):
-        at, top = math.sqrt(ends[access].gap), y.high - (y.high - y.low) * ROW * row / HEIGHT
-        side = "middle left" if flies_left(access) else "middle right"
-        marks.append(strokes([(at, at, ends[access].error, top)], access.colour, width=0.75, opacity=0.6))
-        marks.append(Label(at, top, access.name, access.colour, side, gap=4, size=12))
+    for row, method in enumerate(sorted(ends, key=rank), start=len(share_methods()) - len(ends)):
+        at, top = math.sqrt(ends[method].gap), y.high - (y.high - y.low) * ROW * row / HEIGHT
+        side = "middle left" if flies_left(method) else "middle right"
+        marks.append(
+            strokes([(at, at, ends[method].error, top)], COLOURS[method.access], width=0.75, opacity=0.6)
+        )
+        marks.append(Label(at, top, method.title, COLOURS[method.access], side, gap=4, size=12))
     return marks
 
 
-def _flag_no_one(lazy: float, ends: Sequence[Spot], x: Axis) -> list[Mark]:
+def _flag_no_one(lazy: float, ends: Sequence[Estimate], x: Axis) -> list[Mark]:
     """The label stops short of a pole that stands near the right edge."""
     poles = [math.sqrt(end.gap) for end in ends if x.place(math.sqrt(end.gap)) > 0.85]
     line = Line([x.low, x.high], [lazy, lazy], "ink", width=1.25, dashed=True)
     return [line, Label(min([x.high, *poles]), lazy, "Flag no one", side="top left", gap=4, size=12)]
 
 
-def _whiskers(spots: Sequence[Spot], colour: str) -> Mark:
-    across = [(*_reach(spot), spot.error, spot.error) for spot in spots]
-    up = [(gap**0.5, gap**0.5, error - doubt, error + doubt) for gap, _, error, doubt in spots]
+def _whiskers(points: Sequence[Estimate], colour: str) -> Mark:
+    across = [(*_reach(point), point.error, point.error) for point in points]
+    up = [(gap**0.5, gap**0.5, error - se, error + se) for gap, _, error, se in points]
     return strokes(across + up, colour, width=1.25)
 
 
-def _paper(paper: Spot, lazy: float) -> list[Mark]:
+def _paper(paper: Estimate, lazy: float) -> list[Mark]:
     at, below = math.sqrt(paper.gap), paper.error < lazy
-    tip = paper.error + (-1 if below else 1) * paper.error_doubt
+    tip = paper.error + (-1 if below else 1) * paper.error_se
     return [
         _whiskers([paper], "paper"),
-        Dots([at], [paper.error], "paper", [f"The paper: {paper.words}"], "square", 11),
+        Dots([at], [paper.error], "paper", [f"The paper: {in_words(paper)}"], "square", 11),
         Label(at, tip, "The paper", "paper", "bottom center" if below else "top center", 3),
     ]
 
 
-def _tries(records: Sequence[Record], x: Axis, y: Axis, ceiling: float) -> list[Mark]:
+def _tries(records: Sequence[Numbered], x: Axis, y: Axis, ceiling: float) -> list[Mark]:
     """The latest is the largest. One whose error is off the chart sits at its top, with an arrow."""
     if not records:
         return []
-    places = [(math.sqrt(one.spot.gap), min(one.spot.error, ceiling)) for one in records]
+    places = [(math.sqrt(one.estimate.gap), min(one.estimate.error, ceiling)) for one in records]
     across, up = zip(*places, strict=True)
-    hints = [f"Try {one.number}: {one.spot.words}" for one in records]
+    hints = [f"Try {one.number}: {in_words(one.estimate)}" for one in records]
     marks = [
-        _whiskers([one.spot for one in records if one.spot.error <= ceiling], "model"),
+        _whiskers([one.estimate for one in records if one.estimate.error <= ceiling], "model"),
         Dots(across, up, "model", hints, size=9, opacity=0.75),
         Dots(across[-1:], up[-1:], "model", symbol="diamond", size=14),
     ]
     for crowd in _crowds([(x.place(a) * NARROWEST, y.place(b) * HEIGHT) for a, b in places]):
         numbers = [
-            f"{records[i].number}{'↑' * (records[i].spot.error > ceiling)}" for i in reversed(crowd[:3])
+            f"{records[i].number}{'↑' * (records[i].estimate.error > ceiling)}" for i in reversed(crowd[:3])
         ]
         text = "… " * (len(crowd) > 3) + ", ".join(numbers)
         side = "top right" if x.place(across[crowd[0]]) < 0.85 else "top left"

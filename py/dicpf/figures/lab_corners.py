@@ -3,10 +3,11 @@
 import math
 from collections.abc import Mapping, Sequence
 
+from dicpf.evaluation.measures import Estimate
 from dicpf.evaluation.study import Study
-from dicpf.evaluation.tries import Settings
+from dicpf.evaluation.tries import corners
 from dicpf.figures.chart import Figure
-from dicpf.figures.lab_results import Record, Spot
+from dicpf.figures.lab_results import Numbered, in_words
 from dicpf.figures.train import verdict
 from dicpf.figures.words import percent, say
 
@@ -18,28 +19,23 @@ PROMPTS = {
     "filter": f"Now keep {FILTER}, and switch off {PENALTY}.",
     "neither": "Now switch off both.",
 }
-LEAST_PENALTY = 0.01
 CLOSED = 1 / 8  # a gap counts as closed at this share of the gap with both off
 SLIGHT = 0.01  # a smaller gap leaves nothing to close
 
 
-def corners(study: Study) -> dict[str, Settings]:
+def filled(study: Study, records: Sequence[Numbered]) -> dict[str, Numbered]:
+    """The latest try at each corner, whichever button made it."""
     return {
-        "both": Settings(study.rho(), study.penalty),
-        "penalty": Settings(math.inf, study.penalty),
-        "filter": Settings(study.rho(), LEAST_PENALTY),
-        "neither": Settings(math.inf, LEAST_PENALTY),
+        name: one
+        for name, wanted in corners(study).items()
+        for one in records
+        if (one.rho, one.recipe) == wanted
     }
 
 
-def filled(study: Study, records: Sequence[Record]) -> dict[str, Record]:
-    """The latest try at each corner, whichever button made it."""
-    return {name: one for name, wanted in corners(study).items() for one in records if one.settings == wanted}
-
-
-def figure(found: Mapping[str, Record]) -> Figure:
+def figure(found: Mapping[str, Numbered]) -> Figure:
     def cell(name: str) -> str:
-        return found[name].spot.words if name in found else ""
+        return in_words(found[name].estimate) if name in found else ""
 
     rows = [
         ["", say("Caution on", "Penalty on"), say("Caution off", "Penalty off")],
@@ -49,22 +45,22 @@ def figure(found: Mapping[str, Record]) -> Figure:
     missing = [prompt for name, prompt in PROMPTS.items() if name not in found]
     if missing:
         return Figure(None, missing[0], rows)
-    catch = " The catch: no one is flagged." if found["both"].flagged == 0 else ""
-    return Figure(None, finding({name: one.spot for name, one in found.items()}) + catch, rows)
+    catch = " The catch: no one is flagged." if found["both"].measures["flagged"] == 0 else ""
+    return Figure(None, finding({name: one.estimate for name, one in found.items()}) + catch, rows)
 
 
-def closer(spots: Mapping[str, Spot]) -> str | None:
+def closer(points: Mapping[str, Estimate]) -> str | None:
     """What closes the gap: "filter", "penalty", "either", only "both", or "nothing". None for no gap."""
-    if not spots["neither"].gap >= SLIGHT:
+    if not points["neither"].gap >= SLIGHT:
         return None
-    closing = [name for name in ("filter", "penalty") if spots[name].gap <= CLOSED * spots["neither"].gap]
+    closing = [name for name in ("filter", "penalty") if points[name].gap <= CLOSED * points["neither"].gap]
     if closing:
         return closing[0] if len(closing) == 1 else "either"
-    return "both" if spots["both"].gap <= CLOSED * spots["neither"].gap else "nothing"
+    return "both" if points["both"].gap <= CLOSED * points["neither"].gap else "nothing"
 
 
-def finding(spots: Mapping[str, Spot]) -> str:
-    both, neither = spots["both"], spots["neither"]
+def finding(points: Mapping[str, Estimate]) -> str:
+    both, neither = points["both"], points["neither"]
     if math.isnan(neither.gap):
         return "One of the groups has no test row, so there is no gap to compare."
     lead = {
@@ -74,7 +70,7 @@ def finding(spots: Mapping[str, Spot]) -> str:
         "penalty": f"Here {PENALTY} alone closes nearly all of the gap.",
         "either": "Here either one closes nearly all of the gap.",
         "nothing": "Here the gap stays open, even with both.",
-    }[closer(spots)]
+    }[closer(points)]
     error = {
         "worse": f"With both on, the error rises from {percent(neither.error)} to {percent(both.error)}",
         "better": f"With both on, the error falls from {percent(neither.error)} to {percent(both.error)}",

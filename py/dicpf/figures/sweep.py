@@ -48,7 +48,9 @@ def figure(study: Study, lazy: float, scores: dict[float, Scores], *, finished: 
     rows = [[say("Limit", "ρ"), f"Passing {BLOCKS}", "Gap", "Error", "Models that flag no one"]]
     for i, strictness in enumerate(SWEEP):
         results = (
-            [percent(gaps.get(i, math.nan)), percent(errors[i]), str(done[i].silent)] if i in done else []
+            [percent(gaps.get(i, math.nan)), percent(errors[i]), str(done[i].flagging_no_one)]
+            if i in done
+            else []
         )
         rows.append([threshold(study.rho(strictness)), str(counts[i]), *(results or ["", "", ""])])
     waiting = f"The looser the test, the more {BLOCKS} pass: from {counts[0]} to all {counts[-1]}."

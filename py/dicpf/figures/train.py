@@ -86,7 +86,7 @@ def _dots(scores: Scores, gap: Summary, error: Summary, lazy: float, paper: Prin
 
 
 def _finding(scores: Scores, gap: Summary, error: float, lazy: float) -> str:
-    trials, silent = len(scores.errors), scores.silent
+    trials, silent = len(scores.errors), scores.flagging_no_one
     against = {"better": "better than", "same": "about the same as", "worse": "worse than"}[
         verdict(error, lazy)
     ]

@@ -1,94 +1,101 @@
-"""The modeler: the paper's z-Sparse Fair Learner. Nothing here can receive the private column."""
+"""The paper's z-Sparse Fair Learner: a lasso on the scores of the atoms that the offices sent."""
 
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import Literal
 
 import numpy as np
 
-from dicpf.arrays import Bools, Floats, Ints
-from dicpf.evaluation.splits import Splits
+from dicpf.arrays import Bools, Floats
+from dicpf.errors import DicpfError, NoBlockError
+from dicpf.messages import BlocksMessage
+from dicpf.modeler import lasso
 from dicpf.modeler.descent import Couplings, couple, descend
-from dicpf.progress import Work, part
+from dicpf.modeler.model import Linear, Model
+from dicpf.numerics.linear import Equations, moments
 
 Mode = Literal["described", "released"]
 MODES: tuple[Mode, ...] = ("described", "released")
 STEPS = 1500
 PENALTY = 50.0
-CUT = 0.5
-# The most numbers that the couplings may hold at once (48 MB). Larger problems go a few trials at a time.
-ROOM = 6_000_000
 
 
 @dataclass(frozen=True)
 class Recipe:
-    """As described, every step draws its coefficient. The released code draws once, then takes the first."""
+    """The defaults are the paper's."""
 
     penalty: float = PENALTY
-    steps: int = STEPS
-    mode: Mode = "described"
+    steps: int | None = STEPS  # None solves the lasso exactly
+    mode: Mode = "described"  # whether every step draws its coefficient, or only the first
+    intercept: bool = False
+    rule: Literal["size", "half"] | float = "size"  # |score| ≥ 0.5, score ≥ 0.5, or a share to flag
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.penalty < np.inf:
+            raise DicpfError(f"The penalty must be a number from 0 up, not {self.penalty}.")
+        if self.steps is not None and self.steps < 1:
+            raise DicpfError(f"The learner needs at least one step, not {self.steps}.")
+        if isinstance(self.rule, str) and self.rule not in ("size", "half"):
+            raise DicpfError(f'The flag rule must be "size", "half" or a share, not "{self.rule}".')
 
 
 @dataclass(frozen=True, eq=False)
-class Modeler:
-    splits: Splits
-    atoms: Floats  # every block that might be sent: blocks × features
-
-    @cached_property
-    def couplings(self) -> Couplings | None:
-        """Those of all the atoms, which serve every strictness, where there is room to keep them."""
-        if len(self.splits.grams) * len(self.atoms) ** 2 > ROOM:
-            return None
-        return couple(self.splits.grams, self.splits.targets, self.atoms)
-
-    def fit(self, sent: Bools, trials: int, recipe: Recipe, rng: np.random.Generator) -> Work[Floats]:
-        """Coefficients (settings × trials × blocks) for each setting of `sent` (settings × blocks).
-
-        Each setting must send a block. One that is not sent keeps the coefficient 0.
-        """
-        used = np.flatnonzero(sent.any(axis=0))
-        choices: list[Ints] = [np.flatnonzero(setting) for setting in sent[:, used]]
-        coefficients = np.zeros((len(sent), trials, len(self.atoms)))
-        size = trials if self.couplings else max(ROOM // len(used) ** 2, 1)
-        for first in range(0, trials, size):
-            batch = slice(first, min(first + size, trials))
-            if self.couplings:
-                couplings = self.couplings.among(used, trials)
-            else:
-                couplings = couple(self.splits.grams[batch], self.splits.targets[batch], self.atoms[used])
-            work = _learn(couplings, choices, recipe, rng)
-            coefficients[:, batch, used] = yield from part(work, first // size, -(-trials // size))
-        return coefficients
-
-    def weights(self, coefficients: Floats) -> Floats:
-        """W β, the weight that a model puts on each feature: (…, blocks) → (…, features)."""
-        used = np.flatnonzero(coefficients.reshape(-1, len(self.atoms)).any(axis=0))
-        columns = np.ascontiguousarray(self.atoms[used].T)
-        return np.vecdot(coefficients.take(used, axis=-1)[..., None, :], columns)
+class SparseModel(Model):
+    coefficients: Floats = field(kw_only=True)  # β, one for each atom received
 
 
-def flag(scores: Floats) -> Bools:
-    """The paper's rule, by which a large negative score is a flag too."""
-    return np.abs(scores) >= CUT
+def fit(
+    features: Floats,
+    labels: Bools,
+    messages: Sequence[BlocksMessage],
+    recipe: Recipe,
+    rng: np.random.Generator,
+) -> SparseModel:
+    """The modeler's whole job, from all that the modeler has: public rows, their labels, and the messages."""
+    ((model,),) = fit_many([Equations.of(moments(features, labels))], messages, recipe, rng)
+    return (
+        model if isinstance(recipe.rule, str) else model.flagging(recipe.rule, np.sort(model.score(features)))
+    )
 
 
-def _learn(
-    couplings: Couplings, choices: list[Ints], recipe: Recipe, rng: np.random.Generator
-) -> Work[Floats]:
-    """`choices` holds, for each setting, the atoms that it may use."""
-    trials, atoms = couplings.norms.shape
-    coefficients = np.zeros((len(choices), trials, atoms))
-    for start, allowed in zip(coefficients, choices, strict=True):
-        start[:, allowed] = rng.random((trials, len(allowed)))
-    # The released code's second step settles the first coefficient; the rest repeat it and change nothing.
-    steps = recipe.steps if recipe.mode == "described" else min(recipe.steps, 2)
-    for done in range(0, steps, STEPS):
-        yield done / steps
-        draws = np.empty((min(STEPS, steps - done), len(choices), trials), dtype=np.intp)
-        for setting, allowed in enumerate(choices):
-            picks = rng.integers(len(allowed), size=(len(draws), trials), dtype=np.uint16)
-            if recipe.mode == "released":
-                picks[1:] = 0
-            draws[:, setting] = allowed.take(picks)
-        coefficients = descend(couplings, coefficients, draws, recipe.penalty)
-    return coefficients
+def fit_many(
+    systems: Sequence[Equations],
+    messages: Sequence[BlocksMessage],
+    recipe: Recipe,
+    rng: np.random.Generator,
+    subsets: Bools | None = None,
+    couplings: Couplings | None = None,
+    guess: Floats | None = None,
+) -> list[list[SparseModel]]:
+    """`fit` for several sets of rows at once, from their sums: a list of models for each subset of the atoms.
+
+    `couplings` and `guess` only save time. A share to flag needs the rows, and is left to the caller.
+    """
+    atoms = received(messages)
+    subsets = np.ones((1, len(atoms)), dtype=bool) if subsets is None else subsets
+    systems = [system.centred() if recipe.intercept else system for system in systems]
+    if recipe.steps is None:
+        betas = np.zeros((len(subsets), len(systems), len(atoms)))
+        for subset, found in zip(subsets, betas, strict=True):
+            for trial, system in enumerate(systems):
+                before = found[trial - 1] if trial or guess is None else guess
+                found[trial, subset] = lasso.solve(system, atoms[subset], recipe.penalty, before[subset])
+    else:
+        couplings, stuck = couplings or couple(systems, atoms), recipe.mode == "released"
+        betas = descend(couplings, subsets, recipe.penalty, recipe.steps, rng, stuck=stuck)
+    weights = np.vecdot(betas[:, :, None], np.ascontiguousarray(atoms.T))
+    by_size = recipe.rule == "size"
+    return [
+        [
+            SparseModel(Linear(w, system.intercept(w)), by_size=by_size, coefficients=beta)
+            for system, beta, w in zip(systems, *setting, strict=True)
+        ]
+        for setting in zip(betas, weights, strict=True)
+    ]
+
+
+def received(messages: Sequence[BlocksMessage]) -> Floats:
+    """W: atoms × features, in order of office."""
+    if not any(len(message.atoms) for message in messages):
+        raise NoBlockError
+    return np.concatenate([message.atoms for message in messages])

@@ -1,63 +1,62 @@
-"""What the exactly solved models share: a trial's normal equations, and scores made from weights."""
+"""The sums that stand in for the rows when a linear model is fitted."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from dicpf.arrays import Floats
-from dicpf.errors import DicpfError
-from dicpf.evaluation.splits import Splits
-from dicpf.progress import Work
+from dicpf.arrays import Bools, Floats
 
-LAB_TRIALS = 20
-PRODUCTS_PER_PAUSE = 10_000_000  # multiplications: a few milliseconds in the browser
+BAND = 16
+CHUNK = 2048  # rows at a time, so that a copy of them stays in the processor's cache
 
 
-def trial_count(splits: Splits, asked: int) -> int:
-    """As many of the trials asked for as the table has."""
-    if asked < 1:
-        raise DicpfError(f"A fit needs at least one trial, not {asked}.")
-    return min(asked, len(splits.tests))
+def symmetric_product(left: Floats, right: Floats, out: Floats) -> Floats:
+    """left @ right.T, where that is symmetric, at half the cost. The browser has no BLAS to do this."""
+    for start in range(0, len(left), BAND):
+        stop = start + BAND
+        np.einsum("if,jf->ij", left[start:stop], right[start:], out=out[start:stop, start:])
+        out[stop:, start:stop] = out[start:stop, stop:].T
+    return out
+
+
+def gram_of(*blocks: Floats | Bools) -> Floats:
+    """MᵀM, where M is these columns, or blocks of columns, side by side."""
+    width = sum(np.atleast_2d(block.T).shape[0] for block in blocks)
+    total, room = np.zeros((width, width)), np.empty((width, width))
+    for start in range(0, len(blocks[0]), CHUNK):
+        columns = np.ascontiguousarray(np.vstack([block[start : start + CHUNK].T for block in blocks]), float)
+        total += symmetric_product(columns, columns, room)
+    return total
+
+
+def moments(features: Floats, labels: Bools) -> Floats:
+    """The products of the columns X, y and 1. Those of a set of rows are the sum of its parts'."""
+    return gram_of(features, labels, np.ones(len(labels)))
 
 
 @dataclass(frozen=True, eq=False)
 class Equations:
-    """One trial's XᵀX and Xᵀy, taken about the means. Without an intercept the means count as 0."""
+    """The normal equations of y ≈ X w."""
 
-    gram: Floats  # features × features
-    target: Floats  # features
+    gram: Floats  # XᵀX
+    target: Floats  # Xᵀy
     feature_means: Floats
     label_mean: float
+    rows: int
     size: float  # Σx² before centring, to which the rounding in `gram` is proportional
+    is_centred: bool = False
+
+    @staticmethod
+    def of(moments: Floats) -> "Equations":
+        gram, rows = moments[:-2, :-2].copy(), int(moments[-1, -1])
+        means = moments[-1] / rows
+        return Equations(gram, moments[-2, :-2].copy(), means[:-2], means[-2], rows, float(gram.trace()))
+
+    def centred(self) -> "Equations":
+        """Centring features and labels is the same as fitting an intercept that has no penalty."""
+        sums = self.rows * self.feature_means
+        gram, target = self.gram - np.outer(self.feature_means, sums), self.target - self.label_mean * sums
+        return replace(self, gram=gram, target=target, is_centred=True)
 
     def intercept(self, weights: Floats) -> float:
-        return self.label_mean - float(self.feature_means @ weights)
-
-
-def equations(splits: Splits, trial: int, *, intercept: bool) -> Equations:
-    """Centring features and labels is the same as fitting an intercept that has no penalty."""
-    gram, target, sums = splits.grams[trial], splits.targets[trial], splits.sums[trial]
-    size = float(gram.trace())
-    if not intercept:
-        return Equations(gram, target, np.zeros_like(sums), 0.0, size)
-    means = sums / splits.trains.shape[1]
-    label_mean = float(splits.labels.take(splits.trains[trial]).mean())
-    return Equations(gram - np.outer(means, sums), target - label_mean * sums, means, label_mean, size)
-
-
-def row_scores(splits: Splits, trial: int, weights: Floats, intercept: float = 0.0) -> tuple[Floats, Floats]:
-    """One model's scores for a trial's training rows, and for its test rows."""
-    scores = np.vecdot(splits.features, weights) + intercept
-    return scores.take(splits.trains[trial]), scores.take(splits.tests[trial])
-
-
-def kernel_of(directions: Floats, done: float = 0.0) -> Work[Floats]:
-    """Σ d dᵀ over the rows d of `directions`: features × features. `done` is what its pauses report."""
-    features = directions.shape[1]
-    kernel = np.zeros((features, features))
-    step = max(PRODUCTS_PER_PAUSE // features**2, 1)
-    for start in range(0, len(directions), step):
-        columns = np.ascontiguousarray(directions[start : start + step].T)
-        kernel += np.vecdot(columns[:, None], columns)
-        yield done
-    return kernel
+        return float(self.label_mean - self.feature_means @ weights) if self.is_centred else 0.0

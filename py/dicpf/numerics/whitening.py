@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from dicpf.arrays import Floats
-from dicpf.numerics.products import gram_of
+from dicpf.numerics.linear import gram_of
 
 NULL = 1e-12  # an axis with less than this share of the features' mean square holds only rounding
 

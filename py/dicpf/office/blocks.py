@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from dicpf.arrays import Bools, Floats, Ints
+from dicpf.messages import BlocksMessage
 
 # A direction in which the rows do not vary has covariance 0, but rounding leaves a trace that
 # differs between machines. Below this it counts as 0.
@@ -26,8 +27,12 @@ class Blocks:
         """How many blocks each office sends."""
         return [int(count) for count in self.passing(rho).reshape(self.offices, -1).sum(axis=1)]
 
-    def released(self, rho: float) -> Floats:
-        """All that the modeler receives: passing blocks × features."""
+    def messages(self, sent: Bools) -> list[BlocksMessage]:
+        """All that the modeler receives: from each office, its atoms among those `sent`."""
+        by_office = zip(np.split(self.atoms, self.offices), np.split(sent, self.offices), strict=True)
+        return [BlocksMessage(atoms[chosen]) for atoms, chosen in by_office]
+
+    def sent_atoms(self, rho: float) -> Floats:
         return self.atoms[self.passing(rho)]
 
 

@@ -9,11 +9,11 @@ from typing import Any
 
 import numpy as np
 
+from dicpf.arrays import for_json
 from dicpf.datasets.cited import cited
 from dicpf.errors import DicpfError
 from dicpf.modeler.learner import STEPS
 from dicpf.research import findings
-from dicpf.research.results import plain
 from dicpf.research.settings import LARGEST_SEED, check_whole
 from dicpf.research.sources import Data, load
 from dicpf.table import Table
@@ -68,7 +68,7 @@ def _entry(data: Data, names: list[str], seed: int) -> dict[str, Any]:
         "steps": STEPS,
     }
     results = {name: findings.compute(name, data, seed) for name in names}
-    return plain({"data_sha256": fingerprint(data.table), "settings": settings, "results": results})
+    return for_json({"data_sha256": fingerprint(data.table), "settings": settings, "results": results})
 
 
 def _versions() -> dict[str, str | None]:

@@ -1,11 +1,9 @@
 """What every result says of how it was made, and how results become JSON."""
 
-import math
 from dataclasses import asdict, dataclass
 from typing import Any
 
-import numpy as np
-
+from dicpf.arrays import for_json
 from dicpf.modeler.learner import Mode
 from dicpf.research.settings import Settings
 from dicpf.research.sources import Data
@@ -29,7 +27,7 @@ class Result:
 
     def to_dict(self) -> dict[str, Any]:
         """Ready for JSON."""
-        return plain(asdict(self))
+        return for_json(asdict(self))
 
 
 def provenance(data: Data, settings: Settings, remarks: tuple[str, ...]) -> dict[str, Any]:
@@ -45,14 +43,3 @@ def provenance(data: Data, settings: Settings, remarks: tuple[str, ...]) -> dict
         "notes": data.notes,
         "remarks": settings.remarks + remarks,
     }
-
-
-def plain(value: Any) -> Any:
-    """Only JSON's own types. An undefined figure, or an infinite threshold, becomes None."""
-    if isinstance(value, np.ndarray | np.generic):
-        return plain(value.tolist())
-    if isinstance(value, dict):
-        return {key: plain(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [plain(item) for item in value]
-    return None if isinstance(value, float) and not math.isfinite(value) else value

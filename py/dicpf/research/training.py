@@ -1,12 +1,12 @@
 """`run`: what the page's "Train the modeler" does."""
 
 from dataclasses import dataclass
-from typing import Any
 
+from dicpf.arrays import for_json
 from dicpf.evaluation.experiments import train
-from dicpf.evaluation.measures import Scores, summarise
+from dicpf.evaluation.measures import Scores, describe, summarise
 from dicpf.modeler.learner import STEPS, Mode
-from dicpf.research.results import Result, plain, provenance
+from dicpf.research.results import Result, provenance
 from dicpf.research.settings import check, fill_in
 from dicpf.research.sources import Data
 from dicpf.research.watching import watched
@@ -23,8 +23,11 @@ class Run(Result):
     error_deviation: float
     flag_no_one_error: float
     flag_no_one_deviation: float
+    flagged: float
     flagged_in_group: float | None
     flagged_outside: float | None
+    group_errors: list[float | None]  # outside the group, then in it
+    true_positive_rates: list[float | None]
     models_flagging_no_one: int
     undefined_gaps: int  # trials in which a group had no test row; the mean skips them
 
@@ -45,34 +48,16 @@ def run(
     check(rho, penalty, steps, mode, seed)
     settings = fill_in(data.study, rho, penalty, steps, mode, seed)
     scores = watched("Training", train(data.study, settings.rho, settings.recipe, settings.rng())).scores
-    return Run(**provenance(data, settings, _remarks(scores)), **measured(scores))
-
-
-def measured(scores: Scores) -> dict[str, Any]:
-    """The fields that `Run` adds to `Result`."""
-    gap, error, lazy = map(summarise, (scores.gaps, scores.errors, scores.flag_no_one_errors))
-    outside, inside = (summarise(rates).mean for rates in scores.flagged_rates.T)
-    figures = {
-        "trials": len(scores.counts),
-        "gap": gap.mean,
-        "gap_deviation": gap.deviation,
-        "error": error.mean,
-        "error_deviation": error.deviation,
-        "flag_no_one_error": lazy.mean,
-        "flag_no_one_deviation": lazy.deviation,
-        "flagged_in_group": inside,
-        "flagged_outside": outside,
-        "models_flagging_no_one": scores.silent,
-        "undefined_gaps": gap.undefined,
-    }
-    return plain(figures)
+    return Run(**provenance(data, settings, _remarks(scores)), **for_json(describe(scores)))
 
 
 def _remarks(scores: Scores) -> tuple[str, ...]:
     trials, undefined = len(scores.counts), summarise(scores.gaps).undefined
     remarks = []
-    if scores.silent:
-        remarks.append(f"In {scores.silent} of the {trials} trials the model flags no one, so its gap is 0.")
+    if scores.flagging_no_one:
+        remarks.append(
+            f"In {scores.flagging_no_one} of the {trials} trials the model flags no one, so its gap is 0."
+        )
     if scores.errors.mean() >= scores.flag_no_one_errors.mean():
         remarks.append("The mean error is no lower than that of flagging no one.")
     if undefined:

@@ -4,20 +4,18 @@ from collections.abc import Iterator
 
 from dicpf.errors import DicpfError
 from dicpf.evaluation.audits import DRAWS, FLIPS, NO_DEFENCE, RESPONSES, Defended, defend
-from dicpf.evaluation.experiments import SWEEP_TRIALS
 from dicpf.figures.defend import figures, median
-from dicpf.modeler.learner import Recipe
 from dicpf.progress import part
+from dicpf.table import FEW_TRIALS
 from dicpf.worker.leak import whitening_of
 from dicpf.worker.protocol import Request, Update, defined, watch
-from dicpf.worker.train import flag_no_one
 
 KIND = "flip"
 DEFENCES = {"flip": (NO_DEFENCE, *FLIPS), "response": (NO_DEFENCE, *RESPONSES)}
 
 
 def _lazy_error(request: Request) -> float:
-    return float(flag_no_one(request).errors[:SWEEP_TRIALS].mean())
+    return float(request.study.do_nothing.errors[:FEW_TRIALS].mean())
 
 
 def idle(request: Request) -> Iterator[Update]:
@@ -31,7 +29,7 @@ def run(request: Request) -> Iterator[Update]:
     study, rho, lazy, whitening = request.study, request.rho, _lazy_error(request), whitening_of(request)
     results = []
     for index, defence in enumerate(defences):
-        work = defend(study, whitening, defence, rho, Recipe(study.penalty), request.rng(), DRAWS)
+        work = defend(study, whitening, defence, rho, study.recipe, request.rng(), DRAWS)
         results.append((yield from watch(part(work, index, len(defences)))))
     values = {"levels": [_medians(result) for result in results], "flag_no_one_error": lazy}
     yield Update(figures(results, lazy), values)

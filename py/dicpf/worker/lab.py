@@ -5,25 +5,26 @@ leaves nothing behind, and the marks outlive a restart of Python.
 """
 
 import json
-import math
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
 from typing import Any
 
-from dicpf.errors import DicpfError
-from dicpf.evaluation.tries import Settings, attempt
+from dicpf.arrays import for_json
+from dicpf.evaluation.frontiers import Curve
+from dicpf.evaluation.measures import Estimate
+from dicpf.evaluation.tries import LEAST_PENALTY, attempt, corners
 from dicpf.figures import lab_corners
 from dicpf.figures.chart import Figure
 from dicpf.figures.lab import beats, figures, target
-from dicpf.figures.lab_results import Record, Spot, Trace, record
+from dicpf.figures.lab_results import Numbered
 from dicpf.figures.words import percent, say
-from dicpf.modeler.learner import PENALTY, STEPS
-from dicpf.numerics.linear import LAB_TRIALS
-from dicpf.worker.protocol import Request, Update, defined, watch
-from dicpf.worker.train import flag_no_one
+from dicpf.methods import share_methods
+from dicpf.methods.method import Method
+from dicpf.modeler.learner import PENALTY, STEPS, Recipe
+from dicpf.table import FEW_TRIALS
+from dicpf.worker.protocol import Request, Update, watch
 
 KEPT = 40  # older tries are forgotten
-PENALTIES = (lab_corners.LEAST_PENALTY, 0.1, 0.3, 1, 2, 3, 5, 10, 20, 30, 50, 100, 200, 500, 1000)
+PENALTIES = (LEAST_PENALTY, 0.1, 0.3, 1, 2, 3, 5, 10, 20, 30, 50, 100, 200, 500, 1000)
 PENALTY_NAME = say("", " (λ)")
 PENALTY_STOPS = [{"value": f"{penalty:g}", "label": f"{penalty:g}"} for penalty in PENALTIES]
 STEP_CHOICES = {"converge": "To convergence"} | {str(n): f"{n:,}" for n in (1, 100, STEPS, 10_000, 30_000)}
@@ -42,93 +43,72 @@ def idle(request: Request) -> Iterator[Update]:
 
 def run(request: Request) -> Iterator[Update]:
     """A try at the controls' settings, or at the corner that "lab-corner" names."""
-    study, records, settings = request.study, earlier(request), _settings(request)
-    tried = yield from watch(attempt(study, settings, request.rng()))
-    records = [*records, record(records[-1].number + 1 if records else 1, settings, tried)][-KEPT:]
+    records = earlier(request)
+    tried = yield from watch(attempt(request.study, *_settings(request), request.rng()))
+    records = [*records, Numbered(**vars(tried), number=records[-1].number + 1 if records else 1)][-KEPT:]
     yield Update(drawn(request, records), _values(request, records))
 
 
-def _settings(request: Request) -> Settings:
-    chosen, study = {**DEFAULTS, **request.settings}, request.study
+def _settings(request: Request) -> tuple[float, Recipe]:
+    chosen = {**DEFAULTS, **request.settings}
     if corner := chosen.get("lab-corner"):
-        settings = lab_corners.corners(study)[corner]
-        if not study.blocks.passing(settings.rho).any():
-            raise DicpfError("On this table nothing passes the test at its opening setting. Use the sliders.")
-        return settings
+        return corners(request.study)[corner]
     steps, rule = chosen["lab-steps"], chosen["lab-rule"]
-    return Settings(
-        request.rho,
+    return request.rho, Recipe(
         float(chosen["lab-penalty"]),
         None if steps == "converge" else int(steps),
-        chosen["lab-intercept"] == "on",
-        int(rule.removeprefix("top-")) / 100 if rule.startswith("top-") else rule,
+        intercept=chosen["lab-intercept"] == "on",
+        rule=int(rule.removeprefix("top-")) / 100 if rule.startswith("top-") else rule,
     )
 
 
-def earlier(request: Request) -> list[Record]:
+def earlier(request: Request) -> list[Numbered]:
     return [
-        Record(**fields | {"settings": Settings(**fields["settings"]), "spot": Spot(*fields["spot"])})
+        Numbered(**fields | {"recipe": Recipe(**fields["recipe"]), "estimate": Estimate(*fields["estimate"])})
         for fields in json.loads(request.settings.get("lab-records", "[]"))
     ]
 
 
-def shelf(request: Request) -> dict[str, tuple[object, Trace]]:
-    """The latest curve of each kind, with the settings that it was traced for."""
+def shelf(request: Request) -> dict[Method, tuple[object, Curve]]:
+    """Each method's latest curve, with the settings that it was traced for."""
     return request.derived("lab curves", lambda _: {})
 
 
-def depends_on(request: Request) -> dict[str, object]:
-    """The settings that each curve follows, in the order of tracing: those that never change come first."""
-    fixed = dict.fromkeys(("no_access", "constrained", "group_cuts"))
-    seed = int(request.settings.get("seed", 0))
-    return fixed | {"passing_blocks": request.rho, "third_party": (request.rho, seed)}
+def depends_on(request: Request, method: Method) -> object:
+    return [{"rho": request.rho, "seed": request.seed}[name] for name in method.follows]
 
 
-def ready(request: Request) -> dict[str, Trace]:
+def ready(request: Request) -> dict[Method, Curve]:
     kept = shelf(request)
-    return {
-        name: kept[name][1]
-        for name, key in depends_on(request).items()
-        if name in kept and kept[name][0] == key
-    }
+    fresh = (one for one in share_methods() if one in kept and kept[one][0] == depends_on(request, one))
+    return {method: kept[method][1] for method in fresh}
 
 
-def drawn(request: Request, records: Sequence[Record]) -> dict[str, Figure]:
+def drawn(request: Request, records: Sequence[Numbered]) -> dict[str, Figure]:
     return figures(request.study, records, ready(request), _lazy(request))
 
 
 def _lazy(request: Request) -> float:
-    return float(flag_no_one(request).errors[:LAB_TRIALS].mean())
+    return float(request.study.do_nothing.errors[:FEW_TRIALS].mean())
 
 
-def measures(spot: Spot) -> dict[str, float | None]:
-    return {"gap": defined(spot.gap), "error": spot.error}
-
-
-def _values(request: Request, records: Sequence[Record]) -> dict[str, Any]:
+def _values(request: Request, records: Sequence[Numbered]) -> dict[str, Any]:
     latest, found = records[-1], lab_corners.filled(request.study, records)
-    spots = {name: one.spot for name, one in found.items()}
-    return measures(latest.spot) | {
+    points = {name: one.estimate for name, one in found.items()}
+    recipe = {name: value for name, value in vars(latest.recipe).items() if name != "mode"}
+    values = latest.measures | {
         "number": latest.number,
-        "settings": asdict(latest.settings) | {"rho": _finite(latest.settings.rho)},
+        "settings": {"rho": latest.rho} | recipe,
         "blocks": latest.blocks,
-        "flagged": latest.flagged,
-        "silent": latest.silent,
-        "bound": _finite(latest.bound),
-        "score_gap": defined(latest.score_gap),
-        "true_positive_rates": [defined(rate) for rate in latest.true_positive_rates],
-        "group_errors": [defined(error) for error in latest.errors],
-        "flag_no_one_error": _lazy(request),
-        "beats": beats(latest.spot, target(request.study.table)),
-        "corners": {name: measures(one.spot) | {"text": _cell(one)} for name, one in found.items()},
-        "answer": lab_corners.closer(spots) if len(spots) == len(lab_corners.PROMPTS) else None,
-        "records": json.dumps([vars(one) | {"settings": vars(one.settings)} for one in records]),
+        "bound": latest.bound,
+        "score_gap": latest.score_gap,
+        "beats": beats(latest.estimate, target(request.study.table)),
+        "corners": {name: point._asdict() | {"text": _cell(point)} for name, point in points.items()},
+        "answer": lab_corners.closer(points) if len(points) == len(lab_corners.PROMPTS) else None,
+        "records": json.dumps([vars(one) | {"recipe": vars(one.recipe)} for one in records]),
     }
+    return for_json(values)
 
 
-def _cell(record: Record) -> str:
-    return f"gap {percent(record.spot.gap)}\nerror {percent(record.spot.error)}"
-
-
-def _finite(value: float) -> float | None:
-    return value if math.isfinite(value) else None
+def _cell(point: Estimate) -> str:
+    return f"gap {percent(point.gap)}\nerror {percent(point.error)}"

@@ -2,33 +2,23 @@
 
 from collections.abc import Iterator
 
-from dicpf.evaluation import frontiers
-from dicpf.figures.lab_results import trace
-from dicpf.progress import Work
-from dicpf.worker.lab import depends_on, drawn, earlier, measures, ready, shelf
+from dicpf.arrays import for_json
+from dicpf.evaluation.frontiers import trace
+from dicpf.methods import share_methods
+from dicpf.worker.lab import depends_on, drawn, earlier, ready, shelf
 from dicpf.worker.protocol import Request, Update, watch
 
 
 def run(request: Request) -> Iterator[Update]:
-    """Trace the curves that are missing, and send the figures before each."""
-    records, kept, wanted = earlier(request), shelf(request), depends_on(request)
-    missing = [name for name in wanted if name not in ready(request)]
-    for index, name in enumerate(missing):
+    """Trace the curves that are missing, first those that never change, and send the figures before each."""
+    records, kept = earlier(request), shelf(request)
+    missing = [method for method in share_methods() if method not in ready(request)]
+    for index, method in enumerate(sorted(missing, key=lambda method: len(method.follows))):
         yield Update(drawn(request, records), progress=index / len(missing))
-        curve = yield from watch(_tracing(request, name))
-        kept[name] = wanted[name], trace(curve)
+        curve = yield from watch(trace(request.study, method, request.rho, request.rng()))
+        kept[method] = depends_on(request, method), curve
     curves = {
-        name: {f"{100 * share:g}": measures(spot) for share, spot in one.spots.items()}
-        for name, one in ready(request).items()
+        method.name: {f"{100 * share:g}": scores.estimate._asdict() for share, scores in curve.points.items()}
+        for method, curve in ready(request).items()
     }
-    yield Update(drawn(request, records), {"curves": curves})
-
-
-def _tracing(request: Request, name: str) -> Work[frontiers.Curve]:
-    study = request.study
-    splits, group = study.splits, study.table.group
-    if name == "passing_blocks":
-        return frontiers.passing_blocks(splits, study.blocks.released(request.rho), group=group)
-    if name == "third_party":
-        return frontiers.third_party(splits, request.rho, request.rng(), group=group)
-    return getattr(frontiers, name)(splits, group=group)
+    yield Update(drawn(request, records), {"curves": for_json(curves)})

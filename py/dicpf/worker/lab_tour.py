@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from dicpf.evaluation.tries import attempt
+from dicpf.evaluation.tries import attempt, corners
 from dicpf.figures.chart import Chart, Dots, Label, Line, Mark
-from dicpf.figures.lab_corners import corners
-from dicpf.figures.lab_results import record
+from dicpf.figures.lab_results import Numbered
 from dicpf.progress import finish
 from dicpf.worker import lab, lab_curves
 from dicpf.worker.protocol import Request, Update
@@ -19,7 +18,7 @@ def idle(request: Request) -> Iterator[Update]:
 def run(request: Request) -> Iterator[Update]:
     study = request.study
     records = [
-        record(number, settings, finish(attempt(study, settings, request.rng())))
+        Numbered(**vars(finish(attempt(study, *settings, request.rng()))), number=number)
         for number, settings in enumerate(corners(study).values(), start=1)
     ]
     yield from lab_curves.run(request)

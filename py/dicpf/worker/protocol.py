@@ -1,7 +1,7 @@
 """What a job is given, and what it yields."""
 
 from collections.abc import Callable, Generator, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
@@ -43,10 +43,14 @@ class Request:
     @property
     def recipe(self) -> Recipe:
         mode: Mode = "released" if self.settings.get("mode") == "released" else "described"
-        return Recipe(self.study.penalty, mode=mode)
+        return replace(self.study.recipe, mode=mode)
+
+    @property
+    def seed(self) -> int:
+        return int(self.settings.get("seed", 0))
 
     def rng(self) -> np.random.Generator:
-        return np.random.default_rng(int(self.settings.get("seed", 0)))
+        return np.random.default_rng(self.seed)
 
     def derived(self, name: str, make: Callable[[Study], T]) -> T:
         """`make(study)`, kept for as long as the study is in use."""

@@ -11,7 +11,6 @@ from dicpf.worker.learning import learn_chosen
 from dicpf.worker.payloads import unpack
 from dicpf.worker.protocol import Request, Update, watch
 from dicpf.worker.rehearsal import rehearse
-from dicpf.worker.train import flag_no_one
 
 WORKING_NUMBERS = 3_000_000
 
@@ -31,10 +30,10 @@ def prepare(request: Request) -> Iterator[Update]:
     if not request.session.shelf.get("rehearsed"):
         request.session.shelf["rehearsed"] = True
         yield from rehearse()
-    flag_no_one(request)
     known_guesses(request)
-    modeler = request.study.modeler
+    study = request.study
+    study.splits, study.do_nothing  # noqa: B018
     yield Update(progress=0.5)
-    kept = modeler.couplings is not None
+    kept = study.couplings is not None
     np.ones(WORKING_NUMBERS)  # has the heap grow now, and not during a press
     yield Update(values={"kept": kept})

@@ -3,21 +3,21 @@
 from collections.abc import Iterator
 from time import perf_counter
 
-from dicpf.evaluation.experiments import SWEEP_TRIALS, Swept, sweep
+from dicpf.evaluation.experiments import Swept, sweep
 from dicpf.evaluation.measures import summarise
 from dicpf.figures.chart import Figure
 from dicpf.figures.filter import stop_name
 from dicpf.figures.sweep import figure
 from dicpf.figures.train import verdict
+from dicpf.table import FEW_TRIALS
 from dicpf.worker.protocol import Request, Update, defined
-from dicpf.worker.train import flag_no_one
 
 # Finished points are sent ahead once the reader has waited this many seconds for them.
 PATIENCE = 0.15
 
 
 def _figures(request: Request, swept: Swept, *, finished: bool) -> dict[str, Figure]:
-    lazy = float(flag_no_one(request).errors[:SWEEP_TRIALS].mean())
+    lazy = float(request.study.do_nothing.errors[:FEW_TRIALS].mean())
     return {"sweep-curves": figure(request.study, lazy, swept.scores, finished=finished)}
 
 

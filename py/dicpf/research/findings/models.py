@@ -1,28 +1,27 @@
 """What makes a model fair, and what it costs at each level of access to the private column."""
 
 import math
+from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
-from dicpf.arrays import Floats
-from dicpf.evaluation import experiments, frontiers
-from dicpf.evaluation.frontiers import Curve
+from dicpf.evaluation import experiments
+from dicpf.evaluation.frontiers import Curve, trace
 from dicpf.evaluation.measures import Scores
 from dicpf.evaluation.study import Study
-from dicpf.evaluation.tries import Settings, attempt
-from dicpf.figures.lab_corners import LEAST_PENALTY, corners
-from dicpf.figures.lab_results import record
-from dicpf.methods import access as ridges
+from dicpf.evaluation.tries import LEAST_PENALTY, attempt, corners
+from dicpf.methods import ridge, share_methods
+from dicpf.methods.method import SHARE, Access, Method, Trial
 from dicpf.modeler.learner import Recipe
-from dicpf.numerics.linear import LAB_TRIALS
+from dicpf.modeler.model import Model
 from dicpf.paper import Printed, comparable
 from dicpf.research.findings import Finding
 from dicpf.research.findings.paper import spread
 from dicpf.research.sources import Data
 from dicpf.research.watching import watched
-from dicpf.table import TRIALS
+from dicpf.table import FEW_TRIALS, TRIALS
 
-DETAILS = ("flagged", "score_gap", "bound", "errors", "true_positive_rates")
 MANY_STEPS = 30_000
 TOP_SHARE = 0.1
 SMALL_SHARES = (0.02, 0.04)
@@ -40,47 +39,56 @@ def tries(data: Data, seed: int) -> Finding:
     """The lab's four set tries, named by what is switched on. Pairs are for the others, then the group."""
     found = {}
     for name, settings in corners(data.study).items():
-        tried = watched("Trying", attempt(data.study, settings, np.random.default_rng(seed)))
-        shown = record(0, settings, tried)
-        found[name] = {"gap": shown.spot.gap, "error": shown.spot.error} | {
-            key: getattr(shown, key) for key in DETAILS
+        tried = watched("Trying", attempt(data.study, *settings, np.random.default_rng(seed)))
+        found[name] = {key: tried.measures[key] for key in ("gap", "error", "flagged")} | {
+            "score_gap": tried.score_gap,
+            "bound": tried.bound,
+            "errors": tried.measures["group_errors"],
+            "true_positive_rates": tried.measures["true_positive_rates"],
         }
-    return {"trials": LAB_TRIALS, "switched_on": found}
+    return {"trials": FEW_TRIALS, "switched_on": found}
 
 
 def penalty(data: Data, seed: int) -> Finding:
     """Lasso and ridge, from a light penalty to a heavy one, on the passing blocks and on all of them."""
     study = data.study
-    found: Finding = {"lasso_trials": LAB_TRIALS, "ridge_trials": TRIALS, "ridge_flags": TOP_SHARE}
+    found: Finding = {"lasso_trials": FEW_TRIALS, "ridge_trials": TRIALS, "ridge_flags": TOP_SHARE}
     for side, rho in ("passing", study.rho()), ("all", math.inf):
         models = found[side] = {}
         for weight in LEAST_PENALTY, 1.0, study.penalty:
-            tried = watched("Lasso", attempt(study, Settings(rho, weight), np.random.default_rng(seed)))
-            models[f"lasso {weight:g}"] = _figures(tried.scores)
-        for weight in ridges.LIGHT_PENALTY, ridges.HEAVY_PENALTY:
-            models[f"ridge {weight:g}"] = _ridge(study, study.blocks.released(rho), weight)
+            work = experiments.train(
+                study, rho, Recipe(weight, None), np.random.default_rng(seed), FEW_TRIALS
+            )
+            models[f"lasso {weight:g}"] = _figures(watched("Lasso", work).scores)
+        for weight in ridge.LIGHT_PENALTY, ridge.HEAVY_PENALTY:
+            models[f"ridge {weight:g}"] = _one(study, rho, seed, partial(_ridge_on_blocks, weight))
     return found
 
 
-def _ridge(study: Study, atoms: Floats, weight: float) -> dict[str, float]:
-    weights = watched("Ridge", ridges.on_blocks(study.splits, atoms, TRIALS, weight))
-    curve = watched("Ridge", frontiers.trace(study.splits, weights, [TOP_SHARE], group=study.table.group))
-    return _figures(curve.points[0].scores)
+def _ridge_on_blocks(weight: float, trial: Trial) -> Model:
+    return trial.by_share(ridge.on_blocks(trial, weight))(TOP_SHARE)
+
+
+def _one(study: Study, rho: float, seed: int, fit: Callable[[Trial], Model]) -> dict[str, float] | None:
+    """A model with no knob, in every trial. None if nothing passes."""
+    method = Method("", "", "", Access.THIRD_PARTY, SHARE, lambda trial: lambda _: fit(trial))
+    curve = watched("Ridge", trace(study, method, rho, np.random.default_rng(seed), TRIALS, [0]))
+    return _figures(curve.points[0]) if curve.points else None
 
 
 def access(data: Data, seed: int) -> Finding:
-    levels, paper = _levels(data.study, seed, TRIALS), comparable(data.table)
+    study, paper = data.study, comparable(data.table)
+    levels = _levels(study, seed, TRIALS)
     tables = {
         f"flagging {share:.0%}": {
-            name: _figures(point.scores)
-            for name, curve in levels.items()
-            for point in curve.points
-            if point.share == share
+            name: _figures(one.points[share]) for name, one in levels.items() if one.points
         }
         for share in SMALL_SHARES
     }
-    if published := levels["third party"].own_rule:
-        tables["flagging as published"] = {"third party": _figures(published.scores)}
+    if published := _one(
+        study, study.rho(), seed, lambda trial: Model(ridge.on_approved(trial), by_size=True)
+    ):
+        tables["flagging as published"] = {"third party": published}
     return {"trials": TRIALS} | tables | (_beside(paper, levels) if paper else {})
 
 
@@ -92,8 +100,8 @@ def _beside(paper: Printed, levels: dict[str, Curve]) -> Finding:
             name
             for name, curve in levels.items()
             if any(
-                point.share and point.gap.mean <= paper.gap and point.error.mean <= error
-                for point in curve.points
+                share and scores.estimate.gap <= paper.gap and scores.estimate.error <= error
+                for share, scores in curve.points.items()
             )
         ]
 
@@ -108,24 +116,19 @@ def _beside(paper: Printed, levels: dict[str, Curve]) -> Finding:
 
 
 def curves(data: Data, seed: int) -> Finding:
-    return {"trials": LAB_TRIALS} | {
-        name: {f"{point.share:.0%}": _figures(point.scores) for point in curve.points}
-        for name, curve in _levels(data.study, seed, LAB_TRIALS).items()
+    return {"trials": FEW_TRIALS} | {
+        name: {f"{share:.0%}": _figures(scores) for share, scores in curve.points.items()}
+        for name, curve in _levels(data.study, seed, FEW_TRIALS).items()
     }
 
 
 def _levels(study: Study, seed: int, trials: int) -> dict[str, Curve]:
-    splits, group, rho, rng = study.splits, study.table.group, study.rho(), np.random.default_rng(seed)
-    works = {
-        "no access": frontiers.no_access(splits, group=group, trials=trials),
-        "passing blocks": frontiers.passing_blocks(
-            splits, study.blocks.released(rho), group=group, trials=trials
-        ),
-        "third party": frontiers.third_party(splits, rho, rng, group=group, trials=trials),
-        "constraint": frontiers.constrained(splits, group=group, trials=trials),
-        "cut per group": frontiers.group_cuts(splits, group=group, trials=trials),
+    return {
+        method.name: watched(
+            method.title, trace(study, method, study.rho(), np.random.default_rng(seed), trials)
+        )
+        for method in share_methods()
     }
-    return {name: watched(name.capitalize(), work) for name, work in works.items()}
 
 
 def _figures(scores: Scores) -> dict[str, float]:

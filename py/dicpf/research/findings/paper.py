@@ -17,6 +17,7 @@ from dicpf.progress import Work
 from dicpf.research.findings import Finding
 from dicpf.research.sources import Data
 from dicpf.research.watching import watched
+from dicpf.table import FEW_TRIALS
 
 MILESTONES = (0, 1, 10, 100, 1000)
 
@@ -92,7 +93,7 @@ def train(data: Data, seed: int) -> Finding:
         )
         scores = watched("Training", work).scores
         models[mode] = spread(scores) | {
-            "flagging_no_one": scores.silent,
+            "flagging_no_one": scores.flagging_no_one,
             "a_group_unflagged": int((scores.flagged == 0).any(axis=1).sum()),
         }
     lazy = summarise(scores.flag_no_one_errors)
@@ -102,7 +103,7 @@ def train(data: Data, seed: int) -> Finding:
 
 def sweep(data: Data, seed: int) -> Finding:
     study = data.study
-    found: Finding = {"trials": experiments.SWEEP_TRIALS}
+    found: Finding = {"trials": FEW_TRIALS}
     for mode in MODES:
         sweeping = experiments.sweep(study, Recipe(study.penalty, mode=mode), np.random.default_rng(seed))
         (swept,) = deque(sweeping, maxlen=1)

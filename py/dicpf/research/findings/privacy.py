@@ -7,7 +7,6 @@ import numpy as np
 from dicpf.arrays import Bools, Floats
 from dicpf.attacks import baselines
 from dicpf.evaluation import audits
-from dicpf.evaluation.experiments import SWEEP_TRIALS
 from dicpf.figures.defend import median
 from dicpf.modeler.learner import Recipe
 from dicpf.numerics.whitening import whiten
@@ -16,6 +15,7 @@ from dicpf.research.auditing import audit
 from dicpf.research.findings import Finding
 from dicpf.research.sources import Data
 from dicpf.research.watching import watched
+from dicpf.table import FEW_TRIALS
 
 GUESSERS = ("knowing_rows", "from_released", "genetic", "lazy", "one_feature", "known_rows", "linear_fit")
 SHUFFLES = 20
@@ -88,7 +88,7 @@ def _range(aucs: Floats) -> dict[str, float]:
 
 def defences(data: Data, seed: int) -> Finding:
     found = watched("Defences", _defend_each(data, seed))
-    return {"draws": audits.DRAWS, "trials": SWEEP_TRIALS, "defences": found}
+    return {"draws": audits.DRAWS, "trials": FEW_TRIALS, "defences": found}
 
 
 def _defend_each(data: Data, seed: int) -> Work[Finding]:

@@ -18,7 +18,7 @@ CLOSERS = {
 
 
 def _pooled_gap(run: Values) -> float:
-    others, group = (flagged / tested for flagged, tested in zip(run["flagged"], run["tested"], strict=True))
+    others, group = run["flagged_outside"], run["flagged_in_group"]
     return abs(group - others)
 
 

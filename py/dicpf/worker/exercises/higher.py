@@ -65,7 +65,7 @@ RELEASED = Exercise(
         Question(
             "flagged",
             "What share of all the test rows is flagged, both groups together?",
-            lambda run: sum(run["flagged"]) / sum(run["tested"]),
+            lambda run: run["flagged"],
         ),
     ),
     hint="The bars give counts. Add the two flagged counts, and divide by the sum of the two totals.",
