@@ -1,6 +1,7 @@
 """L-BFGS from several starts at once, so that one array operation serves them all."""
 
-from collections.abc import Callable
+from collections import deque
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -25,7 +26,14 @@ class Minima:
 
 
 def minimise(objective: Objective, starts: Floats, tolerance: float = 1e-6, limit: int = 1000) -> Minima:
-    """Descend from each row of `starts` until no entry of its gradient exceeds `tolerance`.
+    """Where `descend` ends."""
+    return deque(descend(objective, starts, tolerance, limit), maxlen=1)[0]
+
+
+def descend(
+    objective: Objective, starts: Floats, tolerance: float = 1e-6, limit: int = 1000
+) -> Iterator[Minima]:
+    """The best points so far, after each round, until no entry of any gradient exceeds `tolerance`.
 
     Every round evaluates the objective once. A start whose trial step fails stays where it is and
     tries a shorter one in the next round, so it never holds up the others. Finished starts leave.
@@ -36,10 +44,12 @@ def minimise(objective: Objective, starts: Floats, tolerance: float = 1e-6, limi
     history: list[Step] = []
     scales = 1 / np.maximum(np.linalg.norm(gradients, axis=1), 1)
     lengths = np.ones(len(points))
+    minima = Minima(found, lowest)  # updated in place
+    yield minima
     for _ in range(limit):
         going = np.abs(gradients).max(axis=1) > tolerance
         if not going.any():
-            break
+            return
         if not going.all():
             state = running, points, values, gradients, scales, lengths
             running, points, values, gradients, scales, lengths = (part[going] for part in state)
@@ -63,7 +73,7 @@ def minimise(objective: Objective, starts: Floats, tolerance: float = 1e-6, limi
         gradients = np.where(accepted[:, None], new_gradients, gradients)
         values = np.where(accepted, new_values, values)
         found[running], lowest[running] = points, values
-    return Minima(found, lowest)
+        yield minima
 
 
 def _newton_steps(gradients: Floats, history: list[Step], scales: Floats) -> Floats:
