@@ -43,7 +43,7 @@ def flipped(column, rows):
 def test_a_curve_runs_from_flagging_no_one_to_flagging_everyone(name):
     shares = []
     curve = traced(name, progress=shares.append)
-    assert shares == [0, 0.25, 0.5, 0.75] and curve.trials == 4
+    assert shares == sorted(shares) and 0.75 < shares[-1] < 1 and curve.trials == 4
     first, last, base_rate = curve.points[0].estimate, curve.points[1].estimate, LABELS[TESTS].mean()
     assert (first.gap, last.gap) == (0, 0)
     assert (first.error, last.error) == pytest.approx((base_rate, 1 - base_rate))

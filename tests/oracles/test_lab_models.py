@@ -39,7 +39,7 @@ def training(study, trial):
 
 
 def third_trial(study, rho=0.01):
-    return frontiers.trial_of(study, 2, Access.TRAINING, rho, np.random.default_rng(0), {})
+    return frontiers.Fold(study, 2, rho, study.recipe).trial(Access.TRAINING, np.random.default_rng(0), {})
 
 
 def traced(study, name, trials, values=None):

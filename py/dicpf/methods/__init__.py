@@ -3,9 +3,13 @@
 Those whose knob is the share flagged are the lab's curves, and rows of the findings `access` and `curves`.
 """
 
-from dicpf.methods import ridge
+from dicpf.errors import DicpfError
+from dicpf.methods import ridge, z_sparse
 from dicpf.methods.method import SHARE, Access, Method
+from dicpf.methods.rivals import dfgr, dfkrr, dfpca, dfrr, fgr, fkr, fpca1, fpca2, frr, lfr
 
+# The methods of the paper's Tables III to V, in its order. Each file ends with its entry.
+ELEVEN = tuple(file.METHOD for file in (frr, fkr, fgr, fpca1, fpca2, lfr, dfrr, dfkrr, dfgr, dfpca, z_sparse))
 METHODS = (
     Method(
         "no access",
@@ -51,8 +55,17 @@ METHODS = (
         ridge.cut_per_group,
         follows=(),
     ),
+    *ELEVEN,
 )
 
 
 def share_methods() -> list[Method]:
     return [method for method in METHODS if method.knob is SHARE]
+
+
+def named(name: str) -> Method:
+    for method in METHODS:
+        if method.name.casefold() == str(name).casefold():
+            return method
+    names = ", ".join(method.name for method in METHODS)
+    raise DicpfError(f"There is no method called {name!r}. Choose from {names}.")

@@ -9,7 +9,7 @@ from dicpf.errors import NoBlockError
 from dicpf.methods.method import Trial, Tuner
 from dicpf.modeler.learner import received
 from dicpf.modeler.model import Linear, Model, cut_for
-from dicpf.numerics.linear import gram_of
+from dicpf.numerics.linear import Equations, gram_of, inner
 from dicpf.office.blocks import ROUNDING, covariances
 
 LIGHT_PENALTY = 1.0
@@ -18,17 +18,20 @@ HEAVY_PENALTY = 1000.0
 DIRECTIONS = 5000  # how many DFRR offers its third party
 
 
-def ridge(trial: Trial, penalty: float = LIGHT_PENALTY, kernel: Floats | None = None) -> Linear:
+def solve(system: Equations, penalty: float, kernel: Floats | None = None) -> Linear:
     """On the features or, given the `kernel` K = W Wᵀ of some directions W, on the columns X W.
 
-    The weights W (WᵀXᵀX W + penalty)⁻¹ WᵀXᵀy equal (K XᵀX + penalty)⁻¹ K Xᵀy, which does not grow with W.
+    The weights W (WᵀXᵀX W + penalty)⁻¹ WᵀXᵀy equal (K XᵀX + penalty)⁻¹ K Xᵀy, for any number of directions.
     """
-    system = trial.equations.centred()
-    gram, target = (
-        (system.gram, system.target) if kernel is None else (kernel @ system.gram, kernel @ system.target)
-    )
+    gram, target = system.gram, system.target
+    if kernel is not None:
+        gram, target = inner(kernel, gram), kernel @ target
     weights = np.linalg.solve(gram + penalty * np.eye(len(gram)), target).astype(float)
     return Linear(weights, system.intercept(weights))
+
+
+def ridge(trial: Trial, penalty: float = LIGHT_PENALTY, kernel: Floats | None = None) -> Linear:
+    return solve(trial.equations.centred(), penalty, kernel)
 
 
 def on_blocks(trial: Trial, penalty: float = HEAVY_PENALTY) -> Linear:

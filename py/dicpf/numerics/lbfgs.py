@@ -33,7 +33,7 @@ def minimise(objective: Objective, starts: Floats, tolerance: float = 1e-6, limi
 def descend(
     objective: Objective, starts: Floats, tolerance: float = 1e-6, limit: int = 1000
 ) -> Iterator[Minima]:
-    """The best points so far, after each round, until no entry of any gradient exceeds `tolerance`.
+    """The best points so far, after each step, until no entry of any gradient exceeds `tolerance`.
 
     Every round evaluates the objective once. A start whose trial step fails stays where it is and
     tries a shorter one in the next round, so it never holds up the others. Finished starts leave.
@@ -73,7 +73,8 @@ def descend(
         gradients = np.where(accepted[:, None], new_gradients, gradients)
         values = np.where(accepted, new_values, values)
         found[running], lowest[running] = points, values
-        yield minima
+        if accepted.any():
+            yield minima
 
 
 def _newton_steps(gradients: Floats, history: list[Step], scales: Floats) -> Floats:

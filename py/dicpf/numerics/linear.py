@@ -1,5 +1,6 @@
 """The sums that stand in for the rows when a linear model is fitted."""
 
+import sys
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -8,6 +9,11 @@ from dicpf.arrays import Bools, Floats
 
 BAND = 16
 CHUNK = 2048  # rows at a time, so that a copy of them stays in the processor's cache
+
+
+def inner(left: Floats, right: Floats) -> Floats:
+    """left @ right.T. The browser has no BLAS, and there a dot product for each pair of rows is quicker."""
+    return np.vecdot(left[:, None], right) if sys.platform == "emscripten" else left @ right.T
 
 
 def symmetric_product(left: Floats, right: Floats, out: Floats) -> Floats:
