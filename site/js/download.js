@@ -2,6 +2,7 @@
 
 import { all, element, isShown, isTechnical, manifest, root } from "./dom.js";
 import * as python from "./python.js";
+import * as settings from "./settings.js";
 
 const PAINTED = [
   ...["display", "fill", "fill-opacity", "opacity", "paint-order", "stroke", "stroke-dasharray"],
@@ -18,16 +19,35 @@ export function save(name, content, type) {
   setTimeout(URL.revokeObjectURL, 60_000, link.href);
 }
 
+/** Text as part of a file's name. */
+export const slug = (text) => text.toLowerCase().match(/[\p{L}\p{M}\p{N}]+(\.\d+)?/gu).join("-");
+
+/**
+ * The table and the settings that a figure was drawn with, and a file name that holds both. They are those of
+ * its card's controls, as of the card's `drawnWith`. A figure on a table of its own names it in `data-about`.
+ */
+function origin(figure) {
+  const card = figure.closest(".demo") ?? figure;
+  const used = { ...settings.snapshot(), ...python.settingsOf(), ...card.drawnWith };
+  const about = figure.closest("[data-about]")?.dataset.about;
+  const names = new Set(all("[data-setting]", card).map((control) => control.dataset.setting));
+  if (Number(used.rounds) && !about) names.add("rounds");
+  const chosen = [...names].map((name) => `${name} ${used[name]}`);
+  if (figure.closest("[data-stale]")) chosen.push("out of date");
+  const table = about ?? python.tableName(used.table);
+  return { table, chosen: chosen.join(", "), name: slug([figure.id, table, ...chosen].join(" ")) };
+}
+
 /** The text that the current level shows, even inside a folded table. */
 function shownText(node) {
   if (node.nodeType === Node.TEXT_NODE) return node.data;
   return getComputedStyle(node).display === "none" ? "" : [...node.childNodes].map(shownText).join("");
 }
 
-/** Text that a spreadsheet would run as a formula gets an apostrophe. */
+/** Text that a spreadsheet would run as a formula gets an apostrophe, in a way that can be undone. */
 export function csv(rows) {
   const field = (text) => {
-    const safe = /^\s*[=+\-@]/.test(text) && !/^[+-]?[\d.]+%?$/.test(text) ? `'${text}` : text;
+    const safe = /^'*\s*[=+\-@]/.test(text) && !/^[+-]?[\d.]+%?$/.test(text) ? `'${text}` : text;
     return /[",;\t\r\n]/.test(safe) ? `"${safe.replaceAll('"', '""')}"` : safe;
   };
   return `\ufeff${rows.map((row) => row.map(field).join(",")).join("\r\n")}\r\n`;
@@ -35,7 +55,8 @@ export function csv(rows) {
 
 export function saveTable(figure) {
   const rows = all("tr", figure).map((row) => [...row.cells].map((cell) => shownText(cell).trim()));
-  save(`${figure.id}.csv`, csv(rows), "text/csv");
+  const { table, chosen, name } = origin(figure);
+  save(`${name}.csv`, csv(rows.map((row, index) => [...row, ...(index ? [table, chosen] : ["Data", "Settings"])])), "text/csv");
 }
 
 /** The chart alone, for a paper or a slide. Python makes the file, as it does for the command line. */
@@ -48,8 +69,10 @@ export async function saveDrawing(figure) {
     colours: manifest.colours,
     technical: isTechnical(),
   };
-  const name = `${figure.id}.svg`;
-  save(name, (await python.run("plots.save", { plot })).values.file, "image/svg+xml");
+  const { table, chosen, name } = origin(figure);
+  const described = element("desc", {}, `Data: ${table}. Settings: ${chosen || "none"}.`).outerHTML;
+  const { file } = (await python.run("plots.save", { plot })).values;
+  save(`${name}.svg`, file.replace(/<svg[^>]*>/, (opening) => opening + described), "image/svg+xml");
 }
 
 /** An SVG element as an image, with the styles that the page gives it written in. */
@@ -86,12 +109,22 @@ function write(context, holder) {
   }
 }
 
+/** What an image has under its finding: the key, if that stands outside the figure, and the figure's origin. */
+function footer(figure, source) {
+  const keys = figure.querySelector(".key") ? [] : all(".key:not(figure .key)", figure.closest(".demo") ?? figure);
+  return element("div", { className: "footer" }, ...keys.map((key) => key.cloneNode(true)), element("p", {}, source));
+}
+
 export async function saveImage(figure) {
-  const parts = all("figcaption, .chart, .finding", figure);
-  const drawings = all(".chart svg:not(svg svg)", figure);
+  const { table, chosen, name } = origin(figure);
+  const drawings = all(".chart svg:not(svg svg)", figure).filter(isShown);
   const images = await Promise.all(drawings.map(picture));
+  const parts = all("figcaption, .chart, .key:not(.chart .key), .finding", figure);
   const { left, top, width } = figure.getBoundingClientRect();
-  const height = parts.at(-1).getBoundingClientRect().bottom - top;
+  // It is laid out only for as long as the drawing takes, so the reader never sees it.
+  const foot = footer(figure, [`Data: ${table}`, chosen, document.title].filter(Boolean).join(" · "));
+  parts.at(-1).after(foot);
+  const height = foot.getBoundingClientRect().bottom - top;
   const canvas = element("canvas", { width: 2 * (width + 2 * PAD), height: 2 * (height + 2 * PAD) });
   const context = canvas.getContext("2d");
   context.fillStyle = getComputedStyle(root).getPropertyValue("--card");
@@ -102,6 +135,7 @@ export async function saveImage(figure) {
     const box = svg.getBoundingClientRect();
     context.drawImage(images[index], box.left - SPILL, box.top - SPILL);
   });
-  for (const part of parts) write(context, part);
-  canvas.toBlob((blob) => save(`${figure.id}.png`, blob, "image/png"));
+  for (const part of [...parts, foot]) write(context, part);
+  foot.remove();
+  canvas.toBlob((blob) => save(`${name}.png`, blob, "image/png"));
 }

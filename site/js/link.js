@@ -1,6 +1,6 @@
 // The address holds the settings, so that a link gives the same result elsewhere. See docs/links.md.
 
-import { notify } from "./dom.js";
+import { all, isShown, notify } from "./dom.js";
 import * as settings from "./settings.js";
 
 const VERSION = "1";
@@ -50,8 +50,10 @@ export function keepWritten() {
   addEventListener("popstate", () => timer && write());
 }
 
+/** The link leads to the section that the reader has in front of them. */
 export async function copy() {
-  history.replaceState(null, "", address());
+  const here = all("main > section[id]").findLast((one) => isShown(one) && one.getBoundingClientRect().top < innerHeight / 3);
+  history.replaceState(null, "", Object.assign(new URL(address()), { hash: here?.id ?? "" }));
   const own = settings.get("table") === "own" ? " It holds your settings, and nothing from your file." : "";
   try {
     await navigator.clipboard.writeText(address());

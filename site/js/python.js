@@ -1,6 +1,6 @@
 // Python's life on the page: starting it, trying again, and keeping the chosen table open in it.
 
-import { all, manifest, notify, root, unzipped } from "./dom.js";
+import { all, embedded, manifest, notify, root, unzipped } from "./dom.js";
 import { createEngine } from "./engine.js";
 import * as filter from "./filter.js";
 import * as settings from "./settings.js";
@@ -15,24 +15,36 @@ const loaded = new Set();
 let opening;
 let shown;
 let built;
+/** The words and numbers that prose takes from each table. */
+const facts = embedded("facts");
 const ownOption = new Option("Your file", "own");
 
 export const chosen = () => JSON.stringify(STUDY.map(settings.get));
+/** The settings that choose a study, which is by default the one on show. */
+export const settingsOf = (key = shown) => Object.fromEntries(JSON.parse(key).map((value, index) => [STUDY[index], value]));
 export const refusal = (message) => Object.assign(new Error(message), { plain: true });
 const NO_PYTHON = "Python could not be loaded. Check your connection, then press Retry.";
 export const FILE_LOST = "Python had to restart, and your file was only in its memory. Open the file again.";
 
 export const isReady = () => root.dataset.engine === "ready" && !root.hasAttribute("data-opening");
 export const builtStudy = () => built;
+export const tableName = (table) => (document.querySelector(`#table [value="${table}"]`) ?? ownOption).text;
 export const hasOwn = () => ownOption.isConnected;
 
-const followChoice = () => filter.markStale(chosen() !== shown);
+/** The prose follows the choice at once. The figures need Python, and until then say whose they are. */
+function followChoice() {
+  const [table, onShow] = [settings.get("table"), settingsOf().table];
+  filter.markStale(chosen() !== shown);
+  root.style.setProperty("--behind", JSON.stringify(table === onShow ? "" : `: still ${tableName(onShow)}`));
+  if (!facts[table]) return;
+  root.dataset.table = table;
+  for (const place of all("[data-fact]")) place.textContent = facts[table][place.dataset.fact];
+}
 
-function showStudy(key, { facts, filter: view }) {
+function showStudy(key, { facts: known, filter: view }) {
   if (key === shown) return;
   shown = key;
-  root.dataset.table = settings.get("table");
-  for (const place of all("[data-fact]")) place.textContent = facts[place.dataset.fact];
+  facts[settings.get("table")] = known;
   filter.replace(view);
   followChoice();
   events.dispatchEvent(new Event("study"));
@@ -64,7 +76,7 @@ export function open() {
       if (controller.signal.aborted) return;
       if (engine.stopped() || chosen() === shown) return fail();
       notify(error.plain ? error.message : "That table could not be downloaded. Check your connection.");
-      JSON.parse(shown).forEach((value, index) => settings.set(STUDY[index], value));
+      for (const [name, value] of Object.entries(settingsOf())) settings.set(name, value);
     })
     .finally(() => opening.done === done && root.removeAttribute("data-opening"));
   opening = { controller, done };

@@ -19,7 +19,8 @@ export const subscribe = (listener) => listeners.push(listener);
 export function set(name, value) {
   if (values.get(name) === value) return;
   values.set(name, value);
-  show(name);
+  if (name === "level") for (const control of all("[data-changed]")) control.removeAttribute("data-changed");
+  (name === "level" ? [...values.keys()] : [name]).forEach(show);
   for (const listener of listeners) listener(name);
 }
 
@@ -58,8 +59,9 @@ export function show(name) {
     else if (control.type === "checkbox") control.checked = value === "on";
     else if (control.type === "range") showStop(control, name);
     else control.value = value;
-    // A setting that is not at its default stays in view at every reading level.
-    control.closest(".control")?.toggleAttribute("data-changed", value !== defaults.get(name));
+    control.removeAttribute("data-refused");
+    // A setting that is not at its default comes into view at any reading level, and stays until that changes.
+    if (value !== defaults.get(name)) control.closest(".control")?.toggleAttribute("data-changed", true);
   }
 }
 
@@ -85,10 +87,12 @@ function read({ target: control, type }) {
   if (control.type === "range") set(name, stops.get(name)[control.value].value);
   else if (control.type === "checkbox") set(name, control.checked ? "on" : "off");
   else if (control.type !== "number") set(name, control.value);
-  else if (accepts(name, control.value)) set(name, String(Number(control.value)));
   else {
+    const isGood = accepts(name, control.value);
+    if (isGood) set(name, String(Number(control.value)));
     show(name);
-    control.dispatchEvent(new CustomEvent("refused", { bubbles: true }));
+    control.toggleAttribute("data-refused", !isGood);
+    control.dispatchEvent(new Event("judged", { bubbles: true }));
   }
 }
 

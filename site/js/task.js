@@ -1,11 +1,17 @@
 // Running, stopping and failing, for every part of the page that gives Python work.
 
-import { worded } from "./dom.js";
+import { all, worded } from "./dom.js";
 import { isReady } from "./python.js";
 
 /** What to say as work begins: `text`, unless it has to wait its turn. */
 export const starting = (text) => (isReady() ? text : "Waiting for Python and the data to load. This runs next.");
-export const say = (card, text) => card.querySelector(".status").replaceChildren(...worded(text));
+
+/** A number that was refused is spoken of until another is given, so that no press uses the old one in silence. */
+export function say(card, text = card.said ?? "") {
+  const refusals = all("[data-refused]", card).map(({ dataset, value }) => `${dataset.refusal} It is still ${value}. `);
+  card.querySelector(".status")?.replaceChildren(...worded(refusals.join("") + (card.said = text)));
+}
+document.addEventListener("judged", ({ target }) => say(target.closest(".demo")));
 
 /** Put a card and its section in a state. Cancel is about to vanish, so it hands the focus back. */
 export function enter(card, state, text = "") {

@@ -102,6 +102,20 @@ def test_a_bad_seed_is_refused(reader):
     seed.blur()
     expect(status(reader, "train")).to_contain_text("whole number from 0")
     expect(seed).to_have_value("0")
+    seed.fill("1.5")
+    reader.press(BUTTONS["train"])
+    expect(status(reader, "train")).to_contain_text("It is still 0.")
+    seed.fill("2")
+    reader.press(BUTTONS["train"])
+    expect(status(reader, "train")).to_be_empty()
+
+
+def test_a_switch_that_a_link_brought_into_view_stays_while_it_is_used(reader):
+    reader.open("?mode=released", ready=False).choose("As described")
+    switch = reader.page.get_by_role("radio", name="Released code", exact=True)
+    expect(switch).to_be_visible()
+    reader.choose("High school")
+    expect(switch).to_be_hidden()
 
 
 def assert_reads_as_stills(page):

@@ -89,4 +89,57 @@ def test_every_chart_downloads_as_an_image_and_as_csv(reader):
         if name in ("filter-panels", "train-dots", "methods-crime"):
             assert reader.page.evaluate(COLOURS, list(image)) > 1000, name
         if name == "train-dots":
-            assert rows == reader.table(name)
+            assert [row[:-2] for row in rows] == reader.table(name)
+
+
+def saved_as(reader, figure, kind):
+    with reader.page.expect_download() as download:
+        reader.page.locator(f"#{figure} [data-action={kind}]").click()
+    return download.value
+
+
+def test_a_file_names_the_table_and_settings_that_it_was_drawn_with(reader):
+    reader.page.add_init_script(
+        """window.written = [];
+        const { fillText } = CanvasRenderingContext2D.prototype;
+        CanvasRenderingContext2D.prototype.fillText = function (word, ...place) {
+            written.push(word);
+            fillText.call(this, word, ...place);
+        };"""
+    )
+    reader.open("?table=compas&seed=7").press(BUTTONS["train"])
+    reader.drag(-1)
+    stem = "train-dots-compas-strictness-0.01-mode-described-seed-7-out-of-date"
+    settings = "strictness 0.01, mode described, seed 7, out of date"
+    table = saved_as(reader, "train-dots", "csv")
+    assert table.suggested_filename == f"{stem}.csv"
+    rows = csv.DictReader(io.StringIO(table.path().read_text(encoding="utf-8-sig")))
+    assert {(row["Data"], row["Settings"]) for row in rows} == {("COMPAS", settings)}
+    assert saved_as(reader, "train-dots", "image").suggested_filename == f"{stem}.png"
+    assert f"Data: COMPAS · {settings}" in " ".join(reader.page.evaluate("written"))
+    saved_as(reader, "filter-panels", "image")
+    assert "held back" in " ".join(reader.page.evaluate("written"))
+
+
+def test_before_python_nothing_passes_for_the_linked_table(reader):
+    reader.page.route("**/pyodide.asm.wasm", lambda route: None)
+    page = reader.open("?table=credit", ready=False).page
+    expect(page.locator("[data-fact=row_count]").first).to_have_text("20,000")
+    expect(page.locator("[data-for=crime]:visible")).to_have_count(0)
+    caption = page.locator("#filter-panels figcaption")
+    assert "still Crime" in caption.evaluate("node => getComputedStyle(node, '::after').content")
+    name = saved_as(reader, "filter-panels", "csv").suggested_filename
+    assert name == "filter-panels-crime-strictness-0.01-out-of-date.csv"
+
+
+def test_on_a_phone_the_bar_stays_in_reach_and_a_link_leads_to_where_the_reader_is(new_reader):
+    page = new_reader(viewport={"width": 360, "height": 640}).open("#filter", ready=False).page
+    expect(page.locator("#filter h2")).to_be_in_viewport()
+    page.wait_for_selector("#strictness[aria-valuetext]")
+    page.locator("#attack .run").evaluate("button => button.scrollIntoView({ block: 'center' })")
+    share = page.get_by_role("button", name="Copy link")
+    for control in share, page.locator("#table"), *page.locator(".levels label").all():
+        expect(control).to_be_in_viewport(ratio=1)
+        assert control.evaluate("node => parseFloat(getComputedStyle(node).fontSize)") >= 12
+    share.click()
+    assert page.evaluate("location.hash") == "#attack"

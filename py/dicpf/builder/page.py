@@ -47,6 +47,7 @@ def context(studies: dict[str, Study], opening: str) -> dict[str, Any]:
         "studies": studies,
         "opening": opening,
         "facts": facts(study),
+        "facts_by_table": {name: facts(one) for name, one in studies.items()},
         "crime": facts(studies["crime"]),
         "on_authors_files": studies["crime"].table.name == "authors",
         "filter": view,
