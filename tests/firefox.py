@@ -56,10 +56,12 @@ class Firefox:
     def texts(self, selector):
         return self.value(f"[...document.querySelectorAll({json.dumps(selector)})].map((n) => n.innerText)")
 
-    def press(self, selector, *keys):
+    def press(self, selector, *keys, holding=None):
         """Focus a control, and press real keys."""
         self.value(f"document.querySelector({json.dumps(selector)}).focus()")
         strokes = [{"type": kind, "value": key} for key in keys for kind in ("keyDown", "keyUp")]
+        if holding:
+            strokes = [{"type": "keyDown", "value": holding}, *strokes, {"type": "keyUp", "value": holding}]
         keyboard = {"type": "key", "id": "keyboard", "actions": strokes}
         self.send("input.performActions", context=self.tab, actions=[keyboard])
 

@@ -3,6 +3,7 @@
 import html
 from collections import deque
 from functools import cache
+from itertools import islice
 
 import numpy as np
 import pytest
@@ -14,6 +15,7 @@ from dicpf.datasets import dictionaries, tables
 from dicpf.errors import DicpfError
 from dicpf.evaluation.study import Study
 from dicpf.figures.words import in_plain
+from dicpf.office.dictionary import each_round
 from dicpf.worker.exercises import EXERCISES
 from dicpf.worker.exercises.questions import FRACTION, Question
 from dicpf.worker.jobs import find
@@ -84,6 +86,12 @@ def test_a_count_must_be_exact():
     assert [COUNT.judge(text, {"truth": 76}).mark for text in typed] == expected
 
 
+@pytest.mark.parametrize("typed", ["76,000", "76.000", "76k", "76 thousand", "76 m", "76 blocks or so k"])
+def test_seventy_six_thousand_is_not_seventy_six(typed):
+    assert COUNT.judge(typed, {"truth": 76}).mark != "right"
+    assert COUNT.judge("1,993 communities", {"truth": 1993}).mark == "right"
+
+
 @settings(derandomize=True)
 @given(st.floats(0, 1), st.floats(0, 1))
 def test_subtracting_rounded_figures_is_right_and_two_points_off_is_not(one, other):
@@ -107,8 +115,6 @@ def test_the_printed_key_passes_the_check_and_nonsense_does_not(name, job, editi
             key[question.id], key[question.id]
         )
     assert exercise.model_answer[-30:] not in worksheet
-    if name == "learn":
-        job("learn.run", **exercise.setup)
     asked = {
         **exercise.setup,
         "exercise": name,
@@ -149,14 +155,22 @@ def test_one_square_of_four_is_not_enough(job):
             job("check.run", exercise=name, answers={}, runs=[run])
 
 
-def test_checking_looks_at_the_lesson_without_restarting_it(job):
-    setup = EXERCISES["learn"].setup
-    with pytest.raises(DicpfError, match="no run of yours"):
-        job("check.run", **setup, exercise="learn", answers={})
-    job("learn.run", **setup | {"learn-until": 3}, attempt=7)
+def test_a_lesson_that_stopped_early_does_not_count(job):
+    early = EXERCISES["learn"].setup | {"learn-until": "3"}
     with pytest.raises(DicpfError, match="check the last round"):
-        job("check.run", **setup, exercise="learn", answers={})
-    assert job("learn.idle", **setup, attempt=7)["round"] == 3
+        job("check.run", exercise="learn", answers={}, runs=[{"settings": early, "values": {}}])
+
+
+def test_blocks_that_never_moved_are_weakly_linked_at_any_scale(each_edition):
+    table = study_of(each_edition).table
+    rows, group = table.features[table.office_rows[0]], table.group[table.office_rows[0]]
+    start, *_, learned = (one.dictionary.copy() for one in islice(each_round(rows), 101))
+    scores = (rows @ learned).T
+    links = np.abs([np.corrcoef(score, group)[0, 1] for score in scores])
+    passing = np.abs([np.cov(score, group)[0, 1] for score in scores]) <= 0.01
+    unmoved = np.abs(learned - start).max(axis=0) < 1e-6
+    assert (passing & unmoved).sum() == followed("learn", each_edition)["never_moved_passing"]
+    assert links[passing & unmoved].max() < 0.1 < np.median(links[~passing])
 
 
 def test_the_model_answers_are_true_on_crime(each_edition):

@@ -3,6 +3,7 @@
 import { isShown, manifest, unzipped } from "./dom.js";
 import { showFigures } from "./figure.js";
 import * as python from "./python.js";
+import { onClear, remember } from "./runs.js";
 import * as settings from "./settings.js";
 import { enter, say, starting, Task } from "./task.js";
 
@@ -28,13 +29,17 @@ export class Demo {
     this.depends = new Set([...python.STUDY, ...controls.map((control) => control.dataset.setting)]);
     this.#part(".run").addEventListener("click", () => this.run());
     this.#part(".cancel").addEventListener("click", () => this.cancel("Cancelled."));
-    card.addEventListener("refused", ({ target }) => this.say(target.dataset.refusal));
     card.closest("details")?.addEventListener("toggle", () => this.catchUp());
     settings.subscribe((name) => this.depends.has(name) && this.#settingChanged());
     python.events.addEventListener("study", () => this.#task.running || this.reset());
     // After Retry, draw what Python could not.
     python.events.addEventListener("restart", () => {
       if (!this.result && !this.#task.running && this.#idleFor !== python.chosen()) this.reset();
+    });
+    onClear(() => {
+      for (const guess of card.querySelectorAll(".guess input")) guess.checked = false;
+      this.#task.stop();
+      this.reset();
     });
     demos.set(this.job, this);
     this.#markStale();
@@ -50,6 +55,8 @@ export class Demo {
 
   /** With no result, the figures may still be another table's, or what is left of a run. */
   #markStale() {
+    const used = this.result?.settings ?? python.settingsOf(this.#idleFor);
+    this.card.drawnWith = Object.fromEntries(Object.entries(used).filter(([name]) => this.depends.has(name)));
     this.card.toggleAttribute("data-stale", this.result ? this.stale : this.#idleFor !== python.chosen());
   }
 
@@ -119,6 +126,7 @@ export class Demo {
     if (stopped) return;
     if (problem) return this.#withoutNewResult("error", problem);
     this.result = { values, settings: used };
+    remember(this.job, this.result);
     this.#showAnswer(values.answer);
     this.#enter("done");
     this.card.dispatchEvent(new CustomEvent("result", { bubbles: true, detail: this.result }));
@@ -142,6 +150,7 @@ export class Demo {
       if (!Object.keys(figures).length) return;
       const turn = this.#clearForRun();
       this.card.removeAttribute("data-stale");
+      this.card.drawnWith = used;
       showFigures(figures, () => turn === this.#turn);
     };
     const start = performance.now();

@@ -22,7 +22,10 @@ def test_a_chart_has_hints_follows_the_window_and_saves_as_the_svg_that_python_w
         page.locator("#train-dots [data-action=svg]").click()
     height = int(page.get_attribute("#train-dots .plot", "style").strip("-heigtpx:"))
     saved = download.value.path().read_text(encoding="utf-8")
-    assert ElementTree.canonicalize(saved) == ElementTree.canonicalize(svg.file(chart, height))
+    assert "<desc>Data: Crime. Settings: strictness 0.01, mode described, seed 0.</desc>" in saved
+    assert ElementTree.canonicalize(
+        saved, exclude_tags=["{http://www.w3.org/2000/svg}desc"]
+    ) == ElementTree.canonicalize(svg.file(chart, height))
 
     page.set_viewport_size({"width": 360, "height": 800})
     assert 0 < dot.bounding_box()["x"] < 360

@@ -101,7 +101,15 @@ def test_kept_answers_load_two_tabs_share_them_and_clearing_spares_all_else(read
     field(reader, "lazy-attack").fill("49,6")
     expect(field(reader, "lazy-written")).to_have_value("=1+1")
     rows = downloaded(reader)
-    assert rows[1] == ["1. Count the blocks", "How many blocks pass before you drag?", "76", ""]
+    assert rows[1] == [
+        "1. Count the blocks",
+        "How many blocks pass before you drag?",
+        "76",
+        "",
+        "",
+        "0",
+        "1:blocks.total",
+    ]
     assert {"'=1+1", "49,6", "More often", 'None, but it is "useless".\nSo no.'} < {row[2] for row in rows}
     button(reader.page, "Clear my answers…").dblclick()
     reader.page.keyboard.press("Enter")
@@ -126,7 +134,7 @@ def test_without_storage_it_says_so_and_still_works(reader, fault):
     field(reader, "blocks-total").fill("1")
     expect(reader.page.locator("#class-saving")).to_contain_text("cannot save")
     check(field(reader, "blocks"), "0 of 2 right")
-    assert downloaded(reader)[1][2:] == ["1", "Not yet. Look again, or try the hint."]
+    assert downloaded(reader)[1][2:4] == ["1", "Not yet. Look again, or try the hint."]
 
 
 def test_a_kept_lesson_link_shows_its_sections_and_the_rest_stay_in_reach(reader):
@@ -141,10 +149,11 @@ def test_a_kept_lesson_link_shows_its_sections_and_the_rest_stay_in_reach(reader
     expect(page.locator("#train-dots .finding")).to_contain_text("45.7%")
     page.wait_for_url(lambda address: "lesson" not in address)
     page.get_by_text("For teachers: make a lesson link").click()
-    page.get_by_role("checkbox", name="Class exercises").uncheck()
+    page.locator("#class-builder [value=glossary]").uncheck()
     page.goto(page.get_by_label("Lesson link", exact=True).input_value())
     expect(page.locator(".lesson")).to_be_visible()
-    assert shown(reader) == ["filter", "train", "attack", "matters", "lab", "glossary", "credits"]
+    assert shown(reader) == ["filter", "train", "attack", "matters", "lab", "class", "credits"]
+    expect(page.locator("#exercise-gap")).to_be_visible()
     expect(page.get_by_role("combobox", name="Data", exact=True)).to_have_value("compas")
 
 

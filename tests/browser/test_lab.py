@@ -59,7 +59,7 @@ def test_general_readers_are_led_through_the_corners_on_a_phone(new_reader, in_c
     assert reader.finding("lab-chart").startswith("Try 1:")
 
 
-def test_marks_outlast_settings_refusals_and_cancel_but_not_the_table(reader, in_cpython):
+def test_marks_outlast_settings_refusals_and_cancel_and_each_table_keeps_its_own(reader, in_cpython):
     chosen = {
         "lab-penalty": "5",
         "lab-steps": "1500",
@@ -100,6 +100,8 @@ def test_marks_outlast_settings_refusals_and_cancel_but_not_the_table(reader, in
 
     reader.pick_table("COMPAS")
     assert_shows(reader, in_cpython("lab_curves.run", table="compas", seed=3), "lab-chart", "lab-tries")
+    reader.pick_table("Crime")
+    assert_shows(reader, again, "lab-tries")
 
 
 def test_without_javascript_the_finding_and_the_curves_are_there(new_reader, in_cpython):

@@ -8,8 +8,9 @@ from urllib.parse import urlencode
 from dicpf.builder import markup, results
 from dicpf.builder.assets import Assets
 from dicpf.evaluation.study import Study
-from dicpf.worker.check import latest_fitting
+from dicpf.worker.check import Run, latest_fitting
 from dicpf.worker.exercises import EXERCISES
+from dicpf.worker.exercises.general import BLOCK_COUNT
 from dicpf.worker.exercises.questions import Exercise, Values
 from dicpf.worker.jobs import find
 from dicpf.worker.protocol import Request
@@ -31,6 +32,8 @@ def add(assets: Assets, context: Mapping[str, Any]) -> dict[str, Any]:
         **context,
         "exercises": list(EXERCISES.values()),
         "key": {name: key(one, studies[one.needs["table"]]) for name, one in EXERCISES.items()},
+        # The slider has no button and so leaves no run. Its counts come from the build, as the panels' do.
+        "given": {BLOCK_COUNT.id: first_run(BLOCK_COUNT, studies["crime"])},
         "sections": SECTIONS,
         "planned": PLANNED,
         "link": link,
@@ -48,10 +51,14 @@ def link(settings: Mapping[str, str], section: str = "") -> str:
 
 def key(exercise: Exercise, study: Study) -> dict[str, str]:
     """The answers, by question, of a reader who follows the steps at the default seed."""
+    fitting = latest_fitting(exercise, [first_run(exercise, study)])
+    return {question.id: question.answer(fitting["values"]) for question in exercise.questions}
+
+
+def first_run(exercise: Exercise, study: Study) -> Run:
     modules = ["dicpf.worker.exercises", results.module_of(exercise.job)]
     values = results.remembered(f"exercise-{exercise.id}", study, lambda: follow(exercise, study), modules)
-    fitting = latest_fitting(exercise, [{"settings": exercise.setup, "values": values}])
-    return {question.id: question.answer(fitting["values"]) for question in exercise.questions}
+    return {"settings": exercise.setup, "values": values}
 
 
 def follow(exercise: Exercise, study: Study, seed: int = 0) -> Values:

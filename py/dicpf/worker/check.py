@@ -1,12 +1,11 @@
 """The job behind "Check my answers". It judges them against the reader's own run."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from typing import Any, TypeAlias
 
 from dicpf.errors import DicpfError
 from dicpf.figures.words import listed
-from dicpf.worker import learn
 from dicpf.worker.exercises import EXERCISES
 from dicpf.worker.exercises.questions import Exercise
 from dicpf.worker.protocol import Request, Update
@@ -28,7 +27,7 @@ AGAIN = "Press “Set this up”, and follow the steps."
 def run(request: Request) -> Iterator[Update]:
     """Judge `answers`, by question, to `exercise`. `runs` are those of its demo, oldest first."""
     exercise = EXERCISES[request.settings["exercise"]]
-    runs, answers = _runs(request, exercise), request.settings["answers"]
+    runs, answers = request.settings["runs"], request.settings["answers"]
     used = latest_fitting(exercise, runs)
     verdicts = {one.id: one.judge(answers.get(one.id, ""), used["values"]) for one in exercise.questions}
     right = sum(verdict.mark == "right" for verdict in verdicts.values())
@@ -36,7 +35,7 @@ def run(request: Request) -> Iterator[Update]:
     if right < len(verdicts) and used is not runs[-1]:
         summary += " Your latest run does not fit this exercise, so an earlier one was used."
     marks = {name: asdict(verdict) for name, verdict in verdicts.items()}
-    yield Update(values={"verdicts": marks, "summary": summary})
+    yield Update(values={"verdicts": marks, "summary": summary, "seed": used["settings"].get("seed", "")})
 
 
 def latest_fitting(exercise: Exercise, runs: Sequence[Run]) -> Run:
@@ -60,20 +59,3 @@ def slider(request: Request) -> Iterator[Update]:
 
 def _differences(exercise: Exercise, one: Run) -> list[str]:
     return [NAMES[name] for name, value in exercise.needs.items() if one["settings"].get(name) != value]
-
-
-def _runs(request: Request, exercise: Exercise) -> Sequence[Run]:
-    if exercise.job == "check.slider":
-        return [{"settings": request.settings, "values": next(slider(request)).values}]
-    if exercise.job == "learn.run":
-        return _lesson_so_far(request)
-    return request.settings["runs"]
-
-
-def _lesson_so_far(request: Request) -> list[Run]:
-    """The office's learning is kept here, not by the page. Looking at it must not restart it."""
-    lesson = request.session.shelf.get("learn")
-    if lesson is None or lesson.table is not request.study.table or not lesson.latest.number:
-        return []
-    settings = {**request.settings, "attempt": lesson.attempt, "learn-until": str(lesson.latest.number)}
-    return [{"settings": settings, "values": next(learn.idle(replace(request, settings=settings))).values}]

@@ -1,4 +1,4 @@
-// The teacher's builder of lesson links.
+// The teacher's builder of lesson links, and the links to the handouts.
 
 import { all } from "../dom.js";
 import * as link from "../link.js";
@@ -7,14 +7,28 @@ import * as settings from "../settings.js";
 const part = (name) => document.getElementById(`class-${name}`);
 const CARRIED = ["v", "level", "table"];
 
+/** The address of a page of the site, with those of the settings that a link would hold, and any `others`. */
+function leadingTo(page, names, others = []) {
+  const held = [...new URL(link.address()).searchParams].filter(([name, value]) => names.includes(name) && value !== "own");
+  return new URL(`${page}?${new URLSearchParams([...held, ...others])}`, location.href).href;
+}
+
+export function carryToHandouts() {
+  const carry = () => {
+    for (const one of all("[data-handout]")) one.href = leadingTo(one.dataset.handout, ["v", "level", "lesson", "seed"]);
+  };
+  settings.subscribe(carry);
+  carry();
+}
+
 function show() {
   const picked = all(":checked", part("builder")).map((box) => box.value);
-  const address = new URL(link.address());
-  const carried = [...address.searchParams].filter(([name, value]) => CARRIED.includes(name) && value !== "own");
-  address.search = new URLSearchParams([...carried, ["lesson", picked.join(".")]]);
-  address.hash = "";
-  part("link").value = picked.length ? address.href : "";
-  part("try").href = address.href;
+  const hasExercises = all(".exercise").some((one) => picked.includes(one.dataset.section));
+  const lesson = [["lesson", [...picked, ...(hasExercises ? ["class"] : [])].join(".")]];
+  part("try").href = leadingTo("./", CARRIED, lesson);
+  part("link").value = picked.length ? part("try").href : "";
+  part("sheet").href = leadingTo("worksheet.html", CARRIED, lesson);
+  part("sheet").hidden = !hasExercises;
   part("try").hidden = part("copy").disabled = !picked.length;
   part("copied").textContent = picked.length ? "" : "Tick at least one part.";
 }

@@ -29,6 +29,9 @@ export function save(name, text) {
   }, false);
 }
 
+let asked;
+/** Ask the browser not to delete them when it is short of room. It may ask the reader, or say no. */
+export const askToLast = () => (asked ??= navigator.storage?.persist?.().catch(() => {}));
 export const canSave = () => save("trial", "?") && save("trial", "");
 export const holdsOtherFormats = () => attempt(() => keys(SITE).length > keys(OURS).length, false);
 

@@ -1,26 +1,21 @@
 // The exercises: loading them, setting one up, and sending its answers and the reader's runs to be checked.
 
-import { demos } from "../demo.js";
 import { all, atLevel, element, fetched, isShown, worded } from "../dom.js";
 import * as lesson from "../lesson.js";
 import * as levels from "../levels.js";
 import * as python from "../python.js";
+import { onClear, runs } from "../runs.js";
 import * as settings from "../settings.js";
 import { starting, Task } from "../task.js";
-import * as answers from "./class-answers.js";
+import * as saved from "./class-answers.js";
+import * as file from "./class-file.js";
 import * as builder from "./class-link.js";
 
-// Runs of each demo that are remembered, so that an exercise can be checked after the next is begun.
-const KEPT = 20;
 const holder = document.getElementById("exercises");
-const runs = new Map();
+const part = (name) => document.getElementById(`class-${name}`);
 const checks = new Map();
 const slip = element("div", { className: "slip", tabIndex: -1 });
 const back = element("button", { className: "back" });
-
-function remember(job, result) {
-  if (result) runs.set(job, [...(runs.get(job) ?? []), result].slice(-KEPT));
-}
 
 function goTo(target, focused = target) {
   levels.reveal(target);
@@ -52,11 +47,11 @@ function setUp(form) {
   goTo(card, slip);
 }
 
-function showCheck(form, { summary = "", verdicts = {} }) {
+function showCheck(form, { summary = "", verdicts = {}, seed = "" }) {
   form.querySelector(".summary").replaceChildren(...worded(summary));
   for (const question of all(".question", form)) {
     const { mark = "", text = "" } = verdicts[question.querySelector("[name]").name] ?? {};
-    question.dataset.mark = mark;
+    Object.assign(question.dataset, { mark, seed });
     question.querySelector(".verdict").textContent = text;
   }
 }
@@ -66,14 +61,14 @@ async function check(form) {
   const params = {
     exercise: form.dataset.exercise,
     answers: Object.fromEntries(new FormData(form)),
-    runs: runs.get(form.dataset.runs) ?? [],
+    runs: runs.get(form.dataset.runs) ?? JSON.parse(form.dataset.given ?? "[]"),
   };
   const { values, problem, stopped } = await checks.get(form).run((signal) => python.run("check.run", params, { signal }));
   if (!stopped) showCheck(form, values ?? { summary: problem });
 }
 
 /** A verdict is on the answer as it was. */
-function dropVerdict({ target }) {
+function dropVerdict(target) {
   const question = target.closest(".question");
   if (!question) return;
   checks.get(target.form).stop();
@@ -86,7 +81,60 @@ function showOffered() {
   for (const form of forms) form.hidden = document.getElementById(form.dataset.section).hidden;
   for (const option of all("[data-words]", holder)) option.text = atLevel(JSON.parse(option.dataset.words));
   const level = all("[data-setting=level]").findIndex((radio) => radio.checked) + 1;
-  document.getElementById("class-none").hidden = forms.some((form) => !form.hidden && form.dataset.at.includes(level));
+  part("none").hidden = forms.some((form) => !form.hidden && form.dataset.at.includes(level));
+}
+
+function fill(box) {
+  box.value = saved.answers.get(box.dataset.answers) ?? "";
+  dropVerdict(box);
+}
+
+function askFirst(asking) {
+  part("sure").hidden = !asking;
+  part("clear").ariaExpanded = asking;
+  part(asking ? "keep" : "clear").focus();
+}
+
+/** Undo can bring text back to a box that was only emptied, so each is replaced by a new one. */
+function startAfresh() {
+  for (const box of all("[data-answers]", holder)) {
+    const fresh = box.cloneNode(true);
+    box.replaceWith(fresh);
+    fill(fresh);
+  }
+  for (const fold of all(".exercise details", holder)) fold.open = false;
+  for (const one of [slip, back]) one.remove();
+  file.loading.stop();
+  Object.assign(part("replace"), { hidden: true, onclick: null });
+  part("done").textContent = "";
+}
+
+function keepAnswers() {
+  all("[data-answers]", holder).forEach(fill);
+  saved.showSaving();
+  saved.follow((name) => all("[data-answers]", holder).forEach((box) => box.dataset.answers === name && fill(box)));
+  onClear(startAfresh);
+  holder.addEventListener("input", ({ target }) => {
+    if (!target.dataset.answers) return;
+    saved.keep(target.dataset.answers, target.value);
+    dropVerdict(target);
+    part("done").textContent = "";
+  });
+  part("download").addEventListener("click", file.download);
+  part("load").addEventListener("click", () => part("file").click());
+  part("file").addEventListener("change", ({ target }) => {
+    if (target.files.length) file.load(target.files[0]);
+    target.value = "";
+  });
+  part("clear").addEventListener("click", () => askFirst(true));
+  part("keep").addEventListener("click", () => askFirst(false));
+  part("wipe").addEventListener("click", () => {
+    saved.clear();
+    saved.showSaving();
+    askFirst(false);
+    const own = python.hasOwn() ? " The table that you opened stays until the page is reloaded." : "";
+    part("done").textContent = `Your answers are cleared.${own}`;
+  });
 }
 
 async function load() {
@@ -107,14 +155,12 @@ async function load() {
       check(form);
     });
   }
-  for (const type of ["input", "filled"]) holder.addEventListener(type, dropVerdict);
   lesson.events.addEventListener("change", showOffered);
   settings.subscribe((name) => name === "level" && showOffered());
   showOffered();
-  answers.start(holder);
+  keepAnswers();
   builder.start();
 }
 
-for (const [job, demo] of demos) remember(job, demo.result);
-document.addEventListener("result", ({ target, detail }) => remember(target.dataset.job, detail));
+builder.carryToHandouts();
 load();

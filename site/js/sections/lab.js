@@ -1,9 +1,10 @@
-// The lab: holds the tries so far, and has the curves traced whenever no try is running.
+// The lab: holds the tries so far on each table, and has the curves traced whenever no try is running.
 
 import { demos } from "../demo.js";
 import { all, root } from "../dom.js";
 import { showFigures } from "../figure.js";
 import * as python from "../python.js";
+import { onClear } from "../runs.js";
 import * as settings from "../settings.js";
 import { Task } from "../task.js";
 
@@ -16,21 +17,25 @@ const controls = [...demo.depends].filter((name) => !python.STUDY.includes(name)
 const tracing = new Task();
 const isRunning = () => card.dataset.state === "running";
 
-let held;
+/** The values of the latest try, by the table and blocks that it was made on. */
+const latest = new Map();
+const keyOf = ({ table, rounds, file }) => [table, rounds, table === "own" && file].join();
+const held = () => latest.get(keyOf(settings.snapshot()));
+
 let corner;
 let timer;
 let inView = false;
 
 function showSquares() {
   for (const square of squares) {
-    const text = held?.corners[square.dataset.corner]?.text;
+    const text = held()?.corners[square.dataset.corner]?.text;
     square.lastElementChild.textContent = square.dataset.corner === corner ? "Working…" : (text ?? "Try it");
     square.toggleAttribute("data-filled", Boolean(text));
   }
 }
 
-function hold(values) {
-  held = values && { ...values, study: python.chosen() };
+function hold(result) {
+  if (result) latest.set(keyOf(result.settings), result.values);
   showSquares();
 }
 
@@ -51,24 +56,28 @@ function retrace(delay = 0) {
   if (inView && !isRunning() && root.dataset.engine === "ready") timer = setTimeout(trace, delay);
 }
 
-function forget() {
-  hold(undefined);
+function refresh() {
+  showSquares();
   retrace();
 }
 
 // A mark carries its own settings, so no control puts it out of date.
 for (const name of controls) demo.depends.delete(name);
-demo.params = () => ({ "lab-records": held?.study === python.chosen() ? held.records : "[]", "lab-corner": corner });
+demo.params = () => ({ "lab-records": held()?.records ?? "[]", "lab-corner": corner });
 
 settings.subscribe((name) => {
-  if (python.STUDY.includes(name)) forget();
+  if (python.STUDY.includes(name)) refresh();
   if (["strictness", "seed"].includes(name)) retrace(REST);
   if (controls.includes(name) && card.dataset.state === "error") demo.cancel("");
 });
-python.events.addEventListener("study", forget);
-card.addEventListener("result", ({ detail }) => hold(detail.values));
+python.events.addEventListener("study", refresh);
+onClear(() => {
+  latest.clear();
+  refresh();
+});
+card.addEventListener("result", ({ detail }) => hold(detail));
 // The button works before this module has loaded.
-hold(demo.result?.values);
+hold(demo.result);
 
 for (const square of squares) {
   square.addEventListener("click", () => {
@@ -77,7 +86,8 @@ for (const square of squares) {
   });
 }
 card.querySelector(".clear").addEventListener("click", () => {
-  forget();
+  latest.delete(keyOf(settings.snapshot()));
+  refresh();
   demo.result = undefined;
   demo.cancel("The tries are cleared.");
 });

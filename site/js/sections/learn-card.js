@@ -25,7 +25,6 @@ export class LiveCard {
     const catchUp = () => this.#outdated && follow();
     this.card.closest("details").addEventListener("toggle", catchUp);
     lesson.events.addEventListener("change", catchUp);
-    this.card.addEventListener("refused", ({ target }) => this.say(target.dataset.refusal));
     // After Retry, Python has forgotten what the card shows.
     python.events.addEventListener("restart", follow);
     this.#showBuilt(idle, depends).catch(() => {});
@@ -38,6 +37,7 @@ export class LiveCard {
     if (this.#answered) return;
     const changed = [...python.STUDY, ...depends].some((name) => settings.get(name) !== settings.defaults.get(name));
     this.card.toggleAttribute("data-stale", changed);
+    this.card.drawnWith = Object.fromEntries(settings.defaults);
     showFigures(figures);
   }
 
@@ -61,6 +61,7 @@ export class LiveCard {
       if (!Object.keys(figures).length) return;
       onValues?.(values);
       this.#answered = true;
+      this.card.drawnWith = settings.snapshot();
       this.card.removeAttribute("data-stale");
       showFigures(figures);
     };

@@ -1,6 +1,7 @@
 // Watch an office learn, and rebuild one row. Python keeps the lesson, so pausing only stops the job.
 
 import * as python from "../python.js";
+import { onClear, remember } from "../runs.js";
 import * as settings from "../settings.js";
 import * as task from "../task.js";
 import { LiveCard } from "./learn-card.js";
@@ -26,6 +27,7 @@ function startLesson() {
     if (outcome.problem) enter("error", outcome.problem);
     else if ((round = outcome.values.round)) enter("done", `Stopped at round ${round.toLocaleString("en")}.`);
     else enter("idle");
+    if (outcome.values?.round) remember("learn.run", { values: outcome.values, settings: { ...settings.snapshot(), "learn-until": `${round}` } });
     return !outcome.problem;
   }
 
@@ -71,6 +73,7 @@ function startLesson() {
     if (name === "learn-until" && until) rest();
     if (name === "table" || name === "file") reset();
   });
+  onClear(reset);
   reset();
 }
 

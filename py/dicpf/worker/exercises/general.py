@@ -113,9 +113,11 @@ LEARNING = Exercise(
         ),
     ),
     hint="The sentence under the bars gives the count now, and the count at the start.",
-    written=f"Why might passing the test say little about any {BLOCK} that never moved?",
-    model_answer="It gives nearly the same score to every community. A score "
-    "that hardly varies cannot differ much between two groups, so it can pass just by being faint.",
+    written=f"Any {BLOCK} that never moved gives nearly the same score to every community. Does it pass only "
+    "because it is so faint? How could you find out?",
+    model_answer="Faintness would be enough, since a score that hardly varies cannot differ much between two "
+    "groups. To find out, stretch every score to the same spread and measure its link again: that is its "
+    "correlation. Here those links are still weak, so they do not pass merely by being faint.",
 )
 CORNERS = Exercise(
     id="corners",

@@ -20,7 +20,13 @@ UNITS: dict[str, Callable[[Any], str]] = {
     FRACTION: lambda share: decimal(share, 3),
 }
 NOT_YET = "Not yet. Look again, or try the hint."
-_NUMBER = re.compile(r"([+-]?(?:[0-9]{1,9}(?:[.,][0-9]*)?|[.,][0-9]+))\s*(%?)[a-z .]*")
+# A word after the number may name what it counts. One such as "k" or "thousand" would change the number.
+_NUMBER = re.compile(
+    r"([+-]?(?:[0-9]{1,9}(?:[.,][0-9]*)?|[.,][0-9]+))\s*(%|per ?cent\b)?\s*"
+    r"(?:(?:percentage |building )?"
+    r"(?:point|pt|pp|block|atom|row|communities|fewer|higher|ahead|apart|pass)s?\b ?)*\.?"
+)
+_THOUSANDS = re.compile(r"(?<=[0-9])[.,](?=[0-9]{3}$)")
 
 
 @dataclass(frozen=True)
@@ -65,9 +71,9 @@ class Question:
         """A share with no % sign may be a percentage or, as the higher levels print some, a fraction."""
         if not (match := _NUMBER.fullmatch(typed.strip().lower().replace("−", "-"))):
             return []
-        number = float(match[1].replace(",", "."))
         if self.unit == COUNT:
-            return [] if match[2] else [number]
+            return [] if match[2] else [float(_THOUSANDS.sub("", match[1]).replace(",", "."))]
+        number = float(match[1].replace(",", "."))
         return [number / 100] if match[2] else [number / 100, number]
 
 
