@@ -7,7 +7,7 @@ import * as settings from "./settings.js";
 const PAINTED = [
   ...["display", "fill", "fill-opacity", "opacity", "paint-order", "stroke", "stroke-dasharray"],
   ...["stroke-linejoin", "stroke-opacity", "stroke-width", "font-family", "font-size", "font-weight"],
-  ...["text-anchor", "overflow", "vector-effect"],
+  ...["text-anchor", "overflow", "vector-effect", "r"],
 ];
 const PAD = 24;
 // Labels hang outside their drawing; this much of that is kept.

@@ -1,6 +1,7 @@
 // Puts a figure from Python into its place: the chart, the axis titles, the finding and the table.
 
 import { element, worded } from "./dom.js";
+import { drawStrips } from "./strips.js";
 
 export function showTable(table, [header = [], ...rows]) {
   const cell = (tag, text, properties) => element(tag, properties, ...worded(text));
@@ -11,9 +12,10 @@ export function showTable(table, [header = [], ...rows]) {
   table.replaceChildren(element("thead", {}, head), element("tbody", {}, ...body));
 }
 
-function showFigure(figure, { plot, x, y, finding, table }) {
+function showFigure(figure, { plot, strips, x, y, finding, table }) {
   // Python has escaped all the text in a drawing.
   if (plot) figure.querySelector(".plot").innerHTML = plot;
+  if (strips) drawStrips(figure.querySelector(".strips"), strips);
   for (const [part, text] of [[".axis-x", x], [".axis-y", y], [".finding", finding]]) {
     const place = figure.querySelector(part);
     const words = element("span", {}, ...worded(text ?? ""));

@@ -1,6 +1,6 @@
 // The filter's panels. Python has worked out every stop, so dragging only switches classes.
 
-import { all, element, embedded, fetched, manifest, worded } from "./dom.js";
+import { all, embedded, fetched, manifest, worded } from "./dom.js";
 import { showTable } from "./figure.js";
 import * as settings from "./settings.js";
 
@@ -8,7 +8,8 @@ const figure = document.getElementById("filter-panels");
 const panels = figure.querySelector(".panels");
 const card = document.getElementById("block");
 let contents;
-let picked;
+/** { bar, chart, office, index }. The figure announces each change with a "pick" event. */
+export let picked;
 
 function showStop() {
   const { counts, depth, finding } = settings.stopOf("strictness");
@@ -18,25 +19,27 @@ function showStop() {
     panel.querySelector(".limit").setAttribute("y", `${depth}%`);
   });
   figure.querySelector(".finding").replaceChildren(...worded(finding));
-  if (picked) card.dataset.block = picked.bar.classList.contains("passes") ? "passes" : "held";
+  if (picked) showVerdict();
 }
 
-async function pick(chart, position) {
+const showVerdict = () => (card.dataset.block = picked.bar.classList.contains("passes") ? "passes" : "held");
+
+/** Each block's name and weights, by office and bar. Undefined if they cannot be had. */
+export function blockContents() {
+  contents ??= fetched(manifest.contents).then((response) => response.json());
+  return Promise.resolve(contents).catch(() => (contents = undefined));
+}
+
+function pick(chart, position) {
   const bars = all("rect", chart);
   const index = Math.max(0, Math.min(bars.length - 1, position));
   const bar = bars[index];
   if (picked?.bar === bar) return;
   picked?.bar.classList.remove("picked");
   bar.classList.add("picked");
-  picked = { bar, chart, index };
-  contents ??= fetched(manifest.contents).then((response) => response.json());
-  const blocks = await Promise.resolve(contents).catch(() => (contents = undefined));
-  if (!blocks || picked?.bar !== bar) return;
-  const { title, weights } = blocks[all(".panel > svg", panels).indexOf(chart)][index];
-  card.querySelector(".name").replaceChildren(...worded(title));
-  const items = weights.map(([weight, name]) => element("li", {}, element("b", {}, weight), name));
-  card.querySelector("ul").replaceChildren(...items);
-  card.dataset.block = bar.classList.contains("passes") ? "passes" : "held";
+  picked = { bar, chart, index, office: all(".panel > svg", panels).indexOf(chart) };
+  showVerdict();
+  figure.dispatchEvent(new Event("pick"));
 }
 
 function point({ target, clientX }) {
@@ -81,7 +84,6 @@ export function replace(view) {
   panels.replaceChildren(...view.bars.map((depths, office) => panelOf(view, depths, office)));
   contents = view.contents;
   picked = undefined;
-  card.dataset.block = "none";
   showTable(figure.querySelector("table"), view.table);
   settings.setStops("strictness", view.stops);
   // This study may have no stop as strict as the setting. Python must be sent what the slider shows.
@@ -89,9 +91,6 @@ export function replace(view) {
   showStop();
   pickExample();
 }
-
-/** The panels are out of date while another study is chosen, and not yet open. */
-export const markStale = (stale) => figure.closest(".demo").toggleAttribute("data-stale", stale);
 
 /** The first office's last block to pass. */
 export function pickExample() {

@@ -1,7 +1,8 @@
 // Starts the page's parts, in order.
 
+import * as block from "./block.js";
 import { Demo } from "./demo.js";
-import { all, notify } from "./dom.js";
+import { all, notify, root } from "./dom.js";
 import * as filter from "./filter.js";
 import * as hints from "./hints.js";
 import * as learned from "./learned.js";
@@ -9,6 +10,7 @@ import * as lesson from "./lesson.js";
 import * as levels from "./levels.js";
 import * as link from "./link.js";
 import * as offline from "./offline.js";
+import * as problem from "./problem.js";
 import * as python from "./python.js";
 import * as settings from "./settings.js";
 
@@ -61,6 +63,8 @@ python.start();
 link.keepWritten();
 followTable();
 showMethods();
+problem.start();
+block.start();
 filter.pickExample();
 for (const card of all(".demo[data-job]")) new Demo(card);
 hints.start();
@@ -77,3 +81,4 @@ document.addEventListener("click", async ({ target }) => {
   }
 });
 offline.start();
+root.dataset.typeface = "";

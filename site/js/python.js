@@ -34,7 +34,6 @@ export const hasOwn = () => ownOption.isConnected;
 /** The prose follows the choice at once. The figures need Python, and until then say whose they are. */
 function followChoice() {
   const [table, onShow] = [settings.get("table"), settingsOf().table];
-  filter.markStale(chosen() !== shown);
   root.style.setProperty("--behind", JSON.stringify(table === onShow ? "" : `: still ${tableName(onShow)}`));
   if (!facts[table]) return;
   root.dataset.table = table;

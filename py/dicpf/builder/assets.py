@@ -54,6 +54,9 @@ def gather(assets: Assets, studies: dict[str, Study], opening: str, *, relearn: 
         "worker": assets.add("worker.py", (SITE / "worker.py").read_bytes()),
         "archive": assets.add("dicpf.bin", runtime.package_archive()),
         "contents": assets.add("blocks.json", contents),
+        "details": {
+            name: assets.add(f"{name}.json", text) for name, text in page.details(studies[opening]).items()
+        },
         "idle": assets.add("idle.json", page.idle_charts(studies[opening])),
         "colours": svg.light_colours(),
         "tables": {name: _table(assets, name, study, relearn) for name, study in studies.items()},

@@ -7,9 +7,10 @@ from typing import Any
 from dicpf.attacks.genetic import GENERATIONS, POPULATION
 from dicpf.builder import results
 from dicpf.datasets.cited import cited
+from dicpf.evaluation.sample import MOST_DOTS
 from dicpf.evaluation.study import OPENING, STRICTER, SWEEP, Study
 from dicpf.figures import filter as filter_figure
-from dicpf.figures import methods
+from dicpf.figures import methods, problem
 from dicpf.figures.chart import Figure
 from dicpf.figures.facts import facts
 from dicpf.modeler.learner import STEPS
@@ -36,6 +37,8 @@ DEMOS = (
     "leak",
     "defend",
 )
+# Those that have no button, and so only an `idle`. Its value "details" is served as a file of its own.
+BUTTONLESS = ("problem", "filter")
 
 
 def context(studies: dict[str, Study], opening: str) -> dict[str, Any]:
@@ -50,12 +53,15 @@ def context(studies: dict[str, Study], opening: str) -> dict[str, Any]:
         "facts_by_table": {name: facts(one) for name, one in studies.items()},
         "crime": facts(studies["crime"]),
         "on_authors_files": studies["crime"].table.name == "authors",
+        "problem": results.outcome("problem.idle", study).values,
+        "cut_offs": problem.stops(),
+        "most_dots": MOST_DOTS,
         "filter": view,
         "stop": view["stops"][study.stops.index(OPENING)],
         "strictnesses": [filter_figure.stop_name(stop) for stop in sorted(STRICTER + SWEEP)],
         "workers": {name: import_module(f"dicpf.worker.{name}") for name in DEMOS},
-        "idle": _figures("idle", study) | _methods(cited()["flag_no_one_error"]),
-        "computed": _figures("run", study),
+        "idle": _figures("idle", study, BUTTONLESS + DEMOS) | _methods(cited()["flag_no_one_error"]),
+        "computed": _figures("run", study, DEMOS),
         "on_crime": results.outcome("train.run", studies["crime"]).values,
         "steps": STEPS,
         "population": POPULATION,
@@ -73,8 +79,14 @@ def idle_charts(study: Study) -> bytes:
     return json.dumps(charts, separators=(",", ":")).encode()
 
 
-def _figures(job: str, study: Study) -> dict[str, Figure]:
-    updates = [results.outcome(f"{demo}.{job}", study) for demo in DEMOS]
+def details(study: Study) -> dict[str, bytes]:
+    """By section: what its script needs once the reader points at something."""
+    found = {name: results.outcome(f"{name}.idle", study).values["details"] for name in BUTTONLESS}
+    return {name: json.dumps(value, separators=(",", ":")).encode() for name, value in found.items()}
+
+
+def _figures(job: str, study: Study, demos: tuple[str, ...]) -> dict[str, Figure]:
+    updates = [results.outcome(f"{demo}.{job}", study) for demo in demos]
     return {name: figure for update in updates for name, figure in update.figures.items()}
 
 

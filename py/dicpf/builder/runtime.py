@@ -110,8 +110,11 @@ def _compiled(sources: Files) -> Files:
 
 def licences() -> dict[str, str]:
     """The licence of everything that ships and is not ours, by name and version."""
-    name = "@pyscript/core"
-    texts = {f"{name} {vendor.PINS[name].version}": (vendor.npm_package(name) / "LICENSE").read_bytes()}
+    texts = {
+        f"{name} {vendor.PINS[name].version}": (vendor.npm_package(name) / "LICENSE").read_bytes()
+        for name in vendor.PINS
+        if name.startswith(("@pyscript/", "@fontsource"))
+    }
     # These packages carry no licence files for what is built into them, so we keep copies.
     for path in sorted((BUILDER / "licences").glob("*/*.txt")):
         whole = next(name for name in vendor.PINS if path.parent.name in name)

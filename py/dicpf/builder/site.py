@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-from dicpf.builder import classroom, hosting, markup, notes, offline, page
+from dicpf.builder import classroom, hosting, markup, notes, offline, page, typeface
 from dicpf.builder.assets import Assets, gather
 from dicpf.builder.publish import publish
 from dicpf.datasets import dictionaries, tables
@@ -45,7 +45,7 @@ def render(studies: dict[str, Study], opening: str, *, relearn: bool = False) ->
         "notes": notes.context(studies["crime"]),
         "modules": sorted({path.name for path in SITE.glob("js/*.js")} - {"download.js"}),
         "icon": assets.add("icon.svg", (SITE / "icon.svg").read_bytes()),
-        "styles": _styles(),
+        "styles": typeface.add(assets) + _styles(),
         "early": early,
     }
     context |= hosting.context()

@@ -28,6 +28,12 @@ PINS = {
         "npm", "0.7.31", "b2ca1a0c0956aebd990a7c8524cca1eb061444a8319a7264d2f31ef30bea276a"
     ),
     "pyodide": Pin("npm", "314.0.8", "9a52704e0ae5b07aaacb8e4fed9f1658e8024694a078695ea45ac79dee4cefcb"),
+    "@fontsource-variable/source-serif-4": Pin(
+        "npm", "5.3.0", "4a19d3a6fda1a977f15a0ee1e60e5f53df2e6ae77f46f1ed54c7fc52d015e85a"
+    ),
+    "@fontsource-variable/source-sans-3": Pin(
+        "npm", "5.3.0", "115c2d5a38a05d52c77ba02e4d939644bae30585a30a2e4657a3be2c99d5c7dc"
+    ),
     "axe-core": Pin("npm", "4.14.1", "e6b0ce02b84d892e2e33e403485e7f3d6c29e2be6df65daf44d89ba564139745"),
     "numpy": Pin("pip", "2.6.0", "25d2d483a1f15de63ea4a840f2ba0995bcf6e752a51394d67d3460632022a7fc"),
     "charset-normalizer": Pin(

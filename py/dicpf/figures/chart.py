@@ -93,12 +93,46 @@ class Chart:
 
 
 @dataclass(frozen=True)
+class Strip:
+    """One group's dots. Places are in percent of the strip's width."""
+
+    name: str
+    places: Numbers
+    outcomes: str  # for each dot, "1" if it has the outcome and otherwise "0"
+    line: float | None = None
+    tally: str = ""
+
+
+@dataclass(frozen=True)
+class Readout:
+    """A measure in large type, over the working that gives it."""
+
+    name: str
+    colour: str
+    value: str
+    working: str
+
+
+@dataclass(frozen=True)
+class Strips:
+    """The story's dots. They are not drawn anew like a chart, but moved: see `strips.py`."""
+
+    strips: tuple[Strip, Strip]  # the group's, then the others'
+    ticks: Sequence[tuple[float, str]]
+    title: str
+    line_name: str = ""
+    shaded: bool = False  # whether the lines are cuts
+    readouts: Sequence[Readout] = ()
+
+
+@dataclass(frozen=True)
 class Figure:
-    """A chart, the sentence that says what it shows, and the table behind it, header first."""
+    """A chart or strips, the sentence that says what is shown, and the table behind it, header first."""
 
     chart: Chart | None
     finding: str
     table: Sequence[Sequence[str]] = ()
+    strips: Strips | None = None
 
 
 def round_ticks(low: float, high: float, most: int = 6) -> list[float]:

@@ -1,6 +1,7 @@
 """The worker's entry. The job "train.run" is the function `run` of the module `dicpf.worker.train`."""
 
 from collections.abc import Iterator
+from dataclasses import asdict
 from importlib import import_module
 from time import perf_counter
 from typing import Any
@@ -38,6 +39,8 @@ def message(update: Update) -> dict[str, Any]:
 
 def _figure(figure: Figure) -> dict[str, Any]:
     words = {"finding": figure.finding, "table": figure.table}
+    if figure.strips:
+        return words | {"strips": asdict(figure.strips), "x": figure.strips.title}
     if (chart := figure.chart) is None:
         return words
     return words | {"plot": drawing(chart), "x": chart.x.title, "y": chart.y.title}
