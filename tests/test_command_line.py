@@ -1,6 +1,5 @@
 """`dicpf run`, `audit` and `reproduce`, as a user meets them."""
 
-import inspect
 import json
 import os
 import signal
@@ -14,7 +13,8 @@ import pytest
 import dicpf
 from dicpf.cli import main
 from dicpf.cli.tables import FILE_FLAGS, flag
-from dicpf.files import Choices, reading
+from dicpf.files import Choices
+from dicpf.files.sheet import Reading
 from dicpf.paths import DATA
 from dicpf.research.findings import ABOUT
 
@@ -105,8 +105,8 @@ def test_a_bad_file_gets_one_line(call, arguments, cause):
 
 
 def test_every_choice_of_the_reader_has_a_flag_in_the_docs():
-    options = {field.name for field in fields(Choices)} | set(inspect.signature(reading).parameters)
-    assert options - {"outcome", "private", "offices", "data", "name"} == set(FILE_FLAGS) - {"label", "group"}
+    options = {field.name for field in (*fields(Choices), *fields(Reading))}
+    assert options - {"outcome", "private", "offices"} == set(FILE_FLAGS) - {"label", "group"}
     page = (Path(__file__).parents[1] / "docs" / "command-line.md").read_text(encoding="utf-8")
     assert [name for name in [*map(flag, FILE_FLAGS), *ABOUT] if f"`{name}" not in page] == []
 
@@ -189,3 +189,16 @@ def test_only_what_is_needed_is_imported(code, unwanted):
     script = f"{code}; import sys; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], env=ENVIRONMENT, text=True).split()
     assert "dicpf" in loaded and not set(unwanted) & set(loaded)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="/dev/full is Linux's")
+def test_a_full_disk_gets_a_sentence():
+    command = [sys.executable, "-m", "dicpf.cli", "run", "--data", "compas", "--json"]
+    with Path("/dev/full").open("w") as full:
+        done = subprocess.run(
+            command, stdout=full, stderr=subprocess.PIPE, text=True, cwd=Path(__file__).parents[1] / "py"
+        )
+    assert (done.returncode, done.stderr) == (
+        1,
+        "dicpf: The output cannot be written: No space left on device.\n",
+    )

@@ -15,13 +15,13 @@ from dicpf.evaluation.experiments import train
 from dicpf.figures.words import in_plain
 from dicpf.files import Choices, limits, prepare, read
 from dicpf.office.dictionary import OWN_ROUNDS
-from dicpf.paths import DATA
+from dicpf.paths import DATA, ROOT
 from dicpf.progress import finish
 from dicpf.worker.jobs import find
 from dicpf.worker.protocol import Request
 from dicpf.worker.session import Session
 from own_file import OwnFile
-from reader import BUTTONS
+from reader import BUTTONS, PATIENCE
 
 SECRET = "zebrafinch"
 # All that a page can keep: as text, or else as the names of its files and database records.
@@ -131,9 +131,9 @@ def test_bad_moments_cost_nothing_until_python_is_lost(reader):
             const drop = new DragEvent("drop", { dataTransfer, bubbles: true });
             document.querySelector(".drop").dispatchEvent(drop);
         }""",
-        limits.MAX_BYTES + 1,
+        limits.PAGE.size + 1,
     )
-    expect(own.status("opening")).to_have_text(limits.TOO_LARGE)
+    expect(own.status("opening")).to_have_text(limits.PAGE.too_large)
     assert not page.evaluate("window.wasRead")
     expect(own.section.get_by_role("heading", name="good.csv: 200 rows")).to_be_visible()
     page.locator("#own-outcome").get_by_role("checkbox", name="no ").check()
@@ -237,3 +237,62 @@ def test_an_early_press_a_failed_download_and_a_replaced_file_leave_a_true_state
     record = assert_same_result(own, request_for(as_csv(rows), outcome="outcome", private="private"))
     assert record["rounds"] == OWN_ROUNDS
     expect(page.locator("#learn-lesson")).to_have_attribute("data-state", "idle")
+
+
+def test_a_file_dragged_from_the_desktop(reader, tmp_path):
+    """Chromium's own drag, which delivers the drop only if the page accepted it on the way."""
+    own, page = OwnFile(reader.open()), reader.page
+    (tmp_path / "dragged.csv").write_bytes(as_csv(made_up_rows(123, 3)))
+    page.locator(".drop").scroll_into_view_if_needed()
+    box, tools = page.locator(".drop b").bounding_box(), page.context.new_cdp_session(page)
+    data = {"items": [], "files": [str(tmp_path / "dragged.csv")], "dragOperationsMask": 1}
+    drag = {"x": box["x"] + 5, "y": box["y"] + 5, "data": data}
+    for step in "dragEnter", "dragOver":
+        tools.send("Input.dispatchDragEvent", drag | {"type": step})
+    expect(own.section).to_have_attribute("data-dragging", "")
+    tools.send("Input.dispatchDragEvent", drag | {"type": "drop"})
+    expect(own.section.get_by_role("heading", name="dragged.csv: 123 rows")).to_be_visible(timeout=PATIENCE)
+    expect(own.section).not_to_have_attribute("data-dragging", "")
+
+
+def test_ordinary_files_on_the_form(reader):
+    own, page = OwnFile(reader.open()), reader.page
+
+    def open_fault(name, ends="idle"):
+        own.open(name, (ROOT / "tests" / "faults" / name).read_bytes(), ends)
+
+    open_fault("no_header.csv", ends="error")
+    own.button("The file has no header").click()
+    own.wait("opening")
+    own.choose("Column 6", "Column 5")
+    expect(own.notes()).to_contain_text("240 rows of 4 features")
+    own.section.get_by_label("No header").uncheck()
+    own.wait("opening", ends="error")
+
+    for name, cause in ("one_outcome.csv", "one class"), ("unsaved_formulas.xlsx", "never saved"):
+        open_fault(name)
+        expect(page.locator("#own-check")).to_contain_text(f"In “{name}”, column “y”")
+        own.choose("y", "s")
+        expect(own.notes().get_by_role("status")).to_contain_text(cause)
+    own.open("one row.csv", b"x,s,y\n3,1,0\n")
+    expect(page.locator("#own-check")).to_contain_text("“one row.csv” has only 1 usable row")
+
+    open_fault("merged_group.xlsx")
+    own.choose("y", "s")
+    expect(own.notes()).to_contain_text("240 rows")
+    open_fault("zip.csv")
+    own.choose("y", "s")
+    expect(own.notes()).to_contain_text("of 6 features")
+    own.section.get_by_label("zip as categories").check()
+    table = prepare(
+        read((ROOT / "tests/faults/zip.csv").read_bytes(), "a"), Choices("y", "s", categories="zip")
+    ).table
+    expect(own.notes()).to_contain_text(f"of {len(table.columns)} features")
+
+    open_fault("age_999.csv")
+    own.choose("y", "age")
+    expect(own.notes()).to_contain_text("476 rows")
+    own.section.get_by_text("Change what counts as blank").click()
+    own.section.get_by_label("Never blank").fill("-999")
+    page.keyboard.press("Enter")
+    expect(own.notes()).to_contain_text("600 rows")

@@ -18,7 +18,8 @@ import resource, sys
 resource.setrlimit(resource.RLIMIT_AS, (600 << 20, 600 << 20))
 resource.setrlimit(resource.RLIMIT_CPU, (10, 10))
 from dicpf.errors import DicpfError
-from dicpf.files import read
+from dicpf.files import limits, read
+limits.HERE = getattr(limits, sys.argv[1])
 try:
     print(len(read(sys.stdin.buffer.read(), "t").rows), "rows read")
 except DicpfError as error:
@@ -34,10 +35,13 @@ def numbered(cells, count):
     return "".join(f'<row r="{row}">{cells}</row>' for row in range(1, count + 1))
 
 
-def workbook(template, cells=SMALL, strings="<si><t>name</t></si>", before="", doctype="", counts=""):
+def workbook(
+    template, cells=SMALL, strings="<si><t>name</t></si>", before="", after="", doctype="", counts=""
+):
     """An xlsx file with shared strings, as Excel writes them."""
+    sheet = f"{before}<sheetData>{cells}</sheetData>{after}"
     parts = {
-        "xl/worksheets/sheet1.xml": f"<worksheet {SPACE}>{before}<sheetData>{cells}</sheetData></worksheet>",
+        "xl/worksheets/sheet1.xml": f"<worksheet {SPACE}>{sheet}</worksheet>",
         "xl/sharedStrings.xml": f"{doctype}<sst {SPACE} {counts}>{strings}</sst>",
     }
     data = io.BytesIO()
@@ -50,10 +54,10 @@ def workbook(template, cells=SMALL, strings="<si><t>name</t></si>", before="", d
     return data.getvalue()
 
 
-def capped(data):
+def capped(data, room="PAGE"):
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "OPENBLAS_NUM_THREADS": "1"}
     done = subprocess.run(
-        [sys.executable, "-X", "utf8", "-c", CAPPED], input=data, capture_output=True, env=environment
+        [sys.executable, "-X", "utf8", "-c", CAPPED, room], input=data, capture_output=True, env=environment
     )
     assert done.returncode == 0, done.stderr.decode()
     return done.stdout.decode()
@@ -83,13 +87,15 @@ WORKBOOKS = {
     ),
     "one endless row": (lambda: {"cells": f"<row>{NUMBER * 500_000}</row>"}, "500 columns"),
     "identical rows": (lambda: {"cells": f"<row>{NUMBER * 3}</row>" * 1_000_000}, "unpacks"),
-    "too many rows": (lambda: {"cells": numbered(NUMBER * 3, 200_000)}, "50,000 rows"),
+    "too many rows": (lambda: {"cells": numbered(NUMBER * 3, 300_000)}, "250,000 rows"),
 }
 TEXTS = {
-    "too many bytes": (lambda: bytes(limits.MAX_BYTES + 1), "100 MB"),
-    "too many rows": (lambda: b"a,b,c\n" + b"1,2,3\n" * 1_000_000, "50,000 rows"),
-    "far too many rows": (lambda: b"a,b,c\n" + b"1,2,3\n" * 10_000_000, "50,000 rows"),
+    "too many bytes": (lambda: bytes(limits.PAGE.size + 1), "100 MB"),
+    "too many rows": (lambda: b"a,b,c\n" + b"1,2,3\n" * 1_000_000, "250,000 rows"),
+    "far too many rows": (lambda: b"a,b,c\n" + b"1,2,3\n" * 10_000_000, "250,000 rows"),
     "too many columns": (lambda: (b"1," * 20_000 + b"\n") * 1000, "500 columns"),
+    "many wide rows": (lambda: (b"12," * 30_000 + b"12\n") * 1000, "500 columns"),
+    "too many cells": (lambda: (b"12," * 99 + b"12\n") * 200_000, "12,500,000 cells"),
     "one endless line": (lambda: b"a," * 10_000_000, "too long"),
 }
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="the memory cap needs Linux")
@@ -109,10 +115,33 @@ def test_text_under_a_cap(case):
     assert answer in capped(data())
 
 
-def test_the_row_limit_is_exact():
-    assert len(read(b"Title\na,b\n" + b"1,2\n" * 50_000, "t").rows) == 50_000
-    with pytest.raises(DicpfError, match="50,000 rows"):
-        read(b"a,b\n" + b"1,2\n" * 50_001, "t")
+@on_linux
+@pytest.mark.parametrize(
+    ("cells", "rows", "answer"), [(30_001, 1000, "500 columns"), (3, 1_200_000, "1,000,000 rows")]
+)
+def test_a_computer_refuses_as_quickly(cells, rows, answer):
+    assert answer in capped((b"12," * (cells - 1) + b"12\n") * rows, "COMPUTER")
+
+
+@on_linux
+def test_a_merged_cell_cannot_multiply_a_long_text(as_xlsx):
+    cells = f"<row>{WORD * 2}</row>" + f"<row><c/>{NUMBER}</row>" * 30_000
+    merged = '<mergeCells><mergeCell ref="A1:A1048576"/></mergeCells>'
+    data = workbook(as_xlsx(S=[]), cells, f"<si><t>{'a' * 30_000}</t></si>", after=merged)
+    assert "100 MB" in capped(data)
+
+
+def test_the_row_limit_is_exact(monkeypatch):
+    monkeypatch.setattr(limits, "HERE", limits.PAGE)
+    assert len(read(b"Title\na,b\n" + b"1,2\n" * 250_000, "t").rows) == 250_000
+    with pytest.raises(DicpfError, match=r"250,000 rows.*command line"):
+        read(b"a,b\n" + b"1,2\n" * 250_001, "t")
+
+
+def test_python_takes_a_million_rows():
+    assert len(from_columns({"x": np.arange(1_000_000.0)}).rows) == 1_000_000
+    with pytest.raises(DicpfError, match="1,000,000 rows"):
+        from_columns({"x": np.arange(1_000_001.0)})
 
 
 def test_the_feature_limit_is_exact():

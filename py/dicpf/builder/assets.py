@@ -68,14 +68,15 @@ def _own_files(assets: Assets) -> dict[str, Any]:
     """What opening a file needs. The workbook library is most of it, so text files do without."""
     files = unarchive(runtime.extras_archive(["charset-normalizer", "python-calamine"], ["files"]))
     workbooks = {path: files.pop(path) for path in list(files) if path.startswith("python_calamine/")}
-    megabytes = limits.MAX_BYTES // limits.MEGABYTE
+    megabytes = limits.PAGE.size // limits.MEGABYTE
     return {
         "reader": assets.add("reader.bin", archive(files)),
         "workbooks": assets.add("workbooks.bin", archive(workbooks)),
         "example": assets.add("example.csv", (DATA / "example.csv").read_bytes()),
-        "largest": limits.MAX_BYTES,
-        "too-large": limits.TOO_LARGE,
-        "limits": f"{limits.MAX_ROWS:,} rows, {limits.MAX_FEATURES} features and {megabytes} MB",
+        "largest": limits.PAGE.size,
+        "too-large": limits.PAGE.too_large,
+        "limits": f"{limits.PAGE.rows:,} rows, {limits.MAX_FEATURES} features, "
+        f"{limits.PAGE.cells / 1e6:g} million cells and {megabytes} MB",
         "offices": list(limits.OFFICES),
         "rounds": OWN_ROUNDS,
     }

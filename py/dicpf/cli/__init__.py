@@ -34,10 +34,16 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 1
     except KeyboardInterrupt:
         return 130
-    except BrokenPipeError:
-        # Python flushes once more as it exits, and would complain of the same pipe.
+    except OSError as error:
+        # Python flushes once more as it exits, and would complain of the same output.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 141
+        if isinstance(error, BrokenPipeError):
+            return 141
+        print(
+            f"dicpf: {error.filename or 'The output cannot be written'}: {error.strerror or error}.",
+            file=sys.stderr,
+        )
+        return 1
     return 0
 
 

@@ -1,6 +1,8 @@
 """The options that name a table or say how to read a file, for every command that takes one."""
 
 import argparse
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -28,11 +30,19 @@ FILE_FLAGS: dict[str, dict[str, Any]] = {
         "help": "columns to use though they look like identifiers or copies",
         **MANY,
     },
+    "categories": {"metavar": "COLUMN", "help": "columns whose numbers are names, such as postcodes", **MANY},
     "sheet": {"metavar": "NAME", "help": "the workbook's sheet to read"},
     "header_row": {"metavar": "N", "type": int, "help": "the row of column names, counted from 1"},
+    "no_header": {"action": "store_const", "const": True, "help": "no row has names: use Column 1 and so on"},
     "decimal": {"choices": ("point", "comma"), "help": "the decimal mark, where the file does not show it"},
     "dates": {"choices": ("day-first", "month-first"), "help": "how to read 01/02/2024"},
     "encoding": {"metavar": "NAME", "help": "such as cp1251; UTF and Western Windows text need none"},
+    "blank": {"metavar": "VALUE", "help": "more values that stand for a blank", **MANY},
+    "not_blank": {
+        "metavar": "VALUE",
+        "help": "values that do not, though they look it, such as NA or 999",
+        **MANY,
+    },
 }
 
 
@@ -64,13 +74,17 @@ def open_table(options: argparse.Namespace) -> "Data":
     if missing := [flag(name) for name in ("label", "group") if name not in given]:
         raise DicpfError(f"A FILE needs {' and '.join(missing)}, followed by the name of a column.")
     offices = {} if options.offices is None else {"offices": options.offices}
-    return _open_file(options.file, rounds=options.rounds, **offices, **given)
+    with flags_named():
+        return dicpf.from_file(options.file, rounds=options.rounds, **offices, **given)
 
 
-def _open_file(path: Path, **options: Any) -> "Data":
+@contextmanager
+def flags_named() -> Iterator[None]:
+    """A question about a file ends with the flag that answers it."""
     from dicpf.files import AmbiguityError
 
     try:
-        return dicpf.from_file(path, **options)
+        yield
     except AmbiguityError as doubt:
-        raise DicpfError(f"{doubt} Say so with {flag(doubt.option)}.") from doubt
+        either = "--no-header or " * (doubt.option == "header_row")
+        raise DicpfError(f"{doubt} Say so with {either}{flag(doubt.option)}.") from doubt

@@ -3,8 +3,9 @@
 from dicpf.files.choices import Choices
 from dicpf.files.description import describe
 from dicpf.files.messages import AmbiguityError, Note
+from dicpf.files.opening import from_columns, read, reading
 from dicpf.files.preparation import Prepared, prepare, preparing
-from dicpf.files.sheet import Sheet, from_columns, read, reading
+from dicpf.files.sheet import Sheet
 
 __all__ = [
     "AmbiguityError",

@@ -4,12 +4,13 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from datetime import timedelta
 from itertools import islice
 from typing import Any, TypeAlias
 
 import numpy as np
 
-from dicpf.arrays import Ints
+from dicpf.arrays import Bools, Ints
 from dicpf.files import limits
 
 Strings: TypeAlias = np.ndarray[Any, Any]
@@ -35,6 +36,9 @@ class Grid:
     rows: Ints  # each row's number in the file, from 1
     lengths: Ints  # how many cells each row had before padding
 
+    def column(self, rows: Bools, place: int) -> list[str]:
+        return self.cells[rows, place].tolist()
+
 
 def clean(text: str) -> str:
     """Without control characters or stray spaces."""
@@ -44,6 +48,11 @@ def clean(text: str) -> str:
 def folded(text: str) -> str:
     """The form in which two spellings of one value are equal."""
     return unicodedata.normalize("NFKC", clean(text)).casefold().replace("’", "'")
+
+
+def squeezed(name: str) -> str:
+    """The form in which two spellings of a column's name are equal."""
+    return re.sub(r"[ _-]", "", folded(name))
 
 
 def value_key(text: str) -> str:
@@ -57,18 +66,24 @@ def number_text(value: float) -> str:
 
 def cell_text(value: object) -> str:
     """A typed value as text that reads back as the same value."""
+    if isinstance(value, timedelta):
+        value = value / timedelta(hours=1)
     if isinstance(value, float):
         text = number_text(value)
         return text + "0" if text[-4:-3] == "." and "e" not in text else text  # 1.234 could be thousands
     return "" if value is None else str(value)
 
 
+def several(given: object) -> list[object]:
+    """One name or value may stand for a list of one."""
+    if isinstance(given, Iterable) and not isinstance(given, str | bytes) and getattr(given, "ndim", 1) != 0:
+        return list(given)
+    return [] if given is None else [given]
+
+
 def batches(records: Iterable[list[str]]) -> Iterator[Grid]:
     """Pack the rows into arrays a few at a time, and stop as soon as they pass a limit."""
-    filled = (
-        (number, len(row), _trimmed(row)) for number, row in enumerate(records, 1) if "".join(row).strip()
-    )
-    count = width = 0
+    filled, count, width = _filled(records), 0, 0
     while batch := list(islice(filled, BATCH)):
         numbers, lengths, rows = zip(*batch, strict=True)
         count, width = count + len(rows), max(width, *map(len, rows))
@@ -88,10 +103,16 @@ def joined(parts: list[Grid]) -> Grid:
     return Grid(cells, rows, lengths)
 
 
-def _trimmed(row: list[str]) -> list[str]:
-    """Spreadsheets can write thousands of empty cells after the last real one."""
-    end = min(len(row), limits.MAX_COLUMNS)
-    return row[: end + 1] if any(row[end:]) else row[: extent(row[:end])]
+def _filled(records: Iterable[list[str]]) -> Iterator[tuple[int, int, list[str]]]:
+    """Each row that holds anything, with its number and length, less the empty cells at its end."""
+    characters = 0
+    for number, row in enumerate(records, 1):
+        if any(row[limits.MAX_COLUMNS :]):
+            limits.check_shape(1, len(row))
+        if text := "".join(row).strip():
+            # A workbook can repeat a long text in many cells at no cost to its own size.
+            limits.check_bytes(characters := characters + len(text))
+            yield number, len(row), row if row[-1] else row[: extent(row[: limits.MAX_COLUMNS])]
 
 
 def extent(row: list[str]) -> int:

@@ -8,11 +8,9 @@ import numpy as np
 
 from dicpf.arrays import Bools
 from dicpf.errors import DicpfError
-from dicpf.files.cells import cell_text, clean, value_key
+from dicpf.files.cells import cell_text, clean, several, value_key
 from dicpf.files.columns import FEW, TRUTH, Column
-from dicpf.files.dates import read_dates
-from dicpf.files.messages import listed, quoted
-from dicpf.files.numerals import read_numbers
+from dicpf.files.messages import Note, counted, listed, quoted
 
 LONGEST_SIDE = 42  # characters that fit above a bar on a phone
 
@@ -31,6 +29,7 @@ class Choices:
     leave_out: Sequence[str] = ()
     keep: Sequence[str] = ()  # columns to use although they look like an identifier or a copy
     offices: int = 3
+    categories: Sequence[str] = ()  # columns whose numbers are names, such as postcodes
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,20 +37,14 @@ class Split:
     members: Bools  # false for a blank
     inside: str  # the two sides in words
     outside: str
-
-
-def several(given: object) -> list[object]:
-    """One name or value may stand for a list of one."""
-    if given is None:
-        return []
-    return list(given) if isinstance(given, list | tuple | set | range | np.ndarray) else [given]
+    column: Column  # in which a marker that the user named, such as “NA”, is a value
 
 
 def split(column: Column, role: str, values: object, at_least: object, below: object = None) -> Split:
     """`role` ends the question “which values …”, as in “count as yes”."""
     wanted = several(values)
     if at_least is None and below is None:
-        return _by_values(column, role, wanted)
+        return _by_values(column.restored(wanted), role, wanted)
     if wanted:
         raise DicpfError(f"For {quoted(column.name)}, give either values or a cut, not both.")
     if column.kind == "category":
@@ -61,13 +54,36 @@ def split(column: Column, role: str, values: object, at_least: object, below: ob
     return _by_cut(column, at_least, below)
 
 
+def sides(made: Split, role: str) -> list[Note]:
+    """Which values fell on each side, where there are more than two: one may be another spelling."""
+    column = made.column
+    if column.kind != "category" or column.distinct < 3:
+        return []
+    levels, counts = column.levels
+    chosen = np.isin(levels, column.values[made.members])
+    order = np.argsort(-counts, kind="stable")
+    inside, outside = (
+        listed(
+            [
+                f"{quoted(column.label(levels[at]))} ({counted(counts[at], 'row')})"
+                for at in order[side[order]]
+            ]
+        )
+        for side in (chosen, ~chosen)
+    )
+    text = f"In {quoted(column.name)}, these values {role}: {inside}. These do not: {outside or 'none'}."
+    return [Note("reading", text, columns=(column.name,))]
+
+
 def _by_values(column: Column, role: str, wanted: list[object]) -> Split:
     if not wanted and column.kind != "yes/no":
         raise DicpfError(_offer(column, role))
     chosen = sorted({_level(column, role, value) for value in wanted} or {1.0})
     rest = [level for level in column.levels[0] if level not in chosen]
     inside, outside = (_side(column, _either(column, side)) for side in (chosen, rest))
-    return Split(np.isin(column.values, chosen), inside, outside if len(rest) <= 3 else "Everyone else")
+    return Split(
+        np.isin(column.values, chosen), inside, outside if len(rest) <= 3 else "Everyone else", column
+    )
 
 
 def _by_cut(column: Column, at_least: object, below: object) -> Split:
@@ -78,11 +94,11 @@ def _by_cut(column: Column, at_least: object, below: object) -> Split:
     above, under = ("from", "before") if column.kind == "date" else ("at least", "under")
     if at_least is not None and below is not None:
         inside = _side(column, f"{above} {plain.label(low)} and {under} {plain.label(high)}")
-        return Split(members, inside, "Everyone else")
+        return Split(members, inside, "Everyone else", column)
     upper, lower = (
         _side(column, f"{word} {plain.label(low if below is None else high)}") for word in (above, under)
     )
-    return Split(members, upper, lower) if below is None else Split(members, lower, upper)
+    return Split(members, upper, lower, column) if below is None else Split(members, lower, upper, column)
 
 
 def _side(column: Column, values: str) -> str:
@@ -102,17 +118,8 @@ def _either(column: Column, levels: Sequence[float]) -> str:
     )
 
 
-def _parse(column: Column, value: object) -> float:
-    """A typed number or date. Numbers in doubt have a decimal point; dates in doubt are refused."""
-    texts = [clean(cell_text(value))]
-    if column.kind != "date":
-        return float(read_numbers(texts).values["point"][0])
-    first, second = read_dates(texts).values.values()
-    return float(first[0]) if first[0] == second[0] else nan
-
-
 def _cut(column: Column, value: object) -> float:
-    cut = _parse(column, value)
+    cut = column.parse(value)
     if not np.isfinite(cut):
         form = "a date such as 2024-03-01" if column.kind == "date" else "a number"
         raise DicpfError(
@@ -125,7 +132,7 @@ def _level(column: Column, role: str, value: object) -> float:
     text, labels = value_key(cell_text(value)), [value_key(label) for label in column.labels]
     if text in labels:
         return labels.index(text)
-    level = _parse(column, value) if column.ordered else TRUTH.get(text, nan)
+    level = column.parse(value) if column.ordered else TRUTH.get(text, nan)
     if column.kind == "category" or level not in column.levels[0]:
         raise DicpfError(
             f"No row has {quoted(clean(str(value)))} in {quoted(column.name)}. {_offer(column, role)}"

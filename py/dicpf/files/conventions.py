@@ -6,7 +6,8 @@ import numpy as np
 
 from dicpf.arrays import Ints
 from dicpf.errors import DicpfError
-from dicpf.files.columns import Column, Draft
+from dicpf.files.columns import Column
+from dicpf.files.drafts import Draft
 from dicpf.files.messages import AmbiguityError, Note, quoted
 
 # By the kind of column: the option that answers, its choices, the doubt, and what is asked for.
@@ -19,7 +20,10 @@ QUESTIONS = {
 def settle(
     drafts: list[Draft], rows: Ints, given: dict[str, str | None], *, separator: str | None
 ) -> tuple[tuple[Column, ...], list[Note]]:
-    """`separator` is None for typed cells, whose style says nothing about text in other columns."""
+    """`separator` is None for typed cells, whose style says nothing about text in other columns.
+
+    A draft that already has a convention, from an earlier file, falls back on it.
+    """
     for option, choices, *_ in QUESTIONS.values():
         if given[option] not in (None, *choices):
             raise DicpfError(f"The option “{option}” is {' or '.join(choices)}.")
@@ -27,25 +31,28 @@ def settle(
     columns, notes = [], []
     for draft in drafts:
         column = draft.column
-        if draft.alternatives:
-            told = given[QUESTIONS[column.kind][0]]
-            choice = told or _implied(draft, elsewhere, separator) or _ask(draft, rows)
-            column = replace(column, values=draft.alternatives[choice])
-            if not told and draft.evidence != {choice}:
-                notes += _reading(draft, column)
+        if column.ordered:
+            option, choices, *_ = QUESTIONS[column.kind]
+            shown = set(choices) & (draft.evidence or elsewhere)
+            choice = given[option] or (shown.pop() if len(shown) == 1 else "")
+            if draft.alternatives:
+                choice = choice or _implied(draft, separator) or _ask(draft, rows)
+                column = replace(column, values=draft.alternatives[choice])
+                if not given[option] and draft.evidence != {choice}:
+                    notes += _reading(draft, column)
+            column = replace(column, convention=choice or column.convention)
         columns.append(column)
     return tuple(columns), notes
 
 
-def _implied(draft: Draft, elsewhere: set[str], separator: str | None) -> str | None:
-    shown = draft.alternatives.keys() & (draft.evidence or elsewhere)
-    if len(shown) == 1:
-        return shown.pop()
-    if draft.evidence or draft.column.kind == "date":  # with evidence, the column uses both conventions
+def _implied(draft: Draft, separator: str | None) -> str | None:
+    if draft.evidence:  # the column itself uses both conventions
         return None
     has_point = "." in draft.example[1]
-    if separator == "," and has_point:
+    if draft.column.kind == "number" and separator == "," and has_point:
         return "point"
+    if draft.column.convention or draft.column.kind == "date":
+        return draft.column.convention
     # When every value is in doubt the two readings differ by a factor, which rescaling removes.
     point, comma = draft.alternatives.values()
     if np.allclose(point * (1000 if has_point else 0.001), comma, equal_nan=True):

@@ -12,7 +12,8 @@ EPOCH = datetime(1970, 1, 1)
 MONTH_NAMES = "january february march april may june july august september october november december"
 MONTHS = {name[:end]: month for month, name in enumerate(MONTH_NAMES.split(), 1) for end in (3, 4, 9)}
 CLOCK = re.compile(
-    r"(?:^|[ t])(\d{1,2}):(\d\d)(?::(\d\d(?:\.\d+)?))? ?([ap]m)? ?(?:z|utc|gmt|([+-])(\d\d):?(\d\d)?)?$"
+    r"(?:^|[ t])([01]?\d|2[0-3]|24(?=[:0]+(?![:.\d]))):([0-5]\d)(?::((?:[0-5]\d|60)(?:\.\d+)?))? ?([ap]m)? ?"
+    r"(?:z|utc|gmt|([+-])([01]\d):?([0-5]\d)?)?$"
 )
 WEEKDAY = re.compile(r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*,? |(?<=\d)(st|nd|rd|th)\b")
 LONGEST = 50

@@ -11,16 +11,18 @@ from charset_normalizer import from_bytes
 
 from dicpf.errors import DicpfError
 from dicpf.files import limits
+from dicpf.files.cells import BATCH, extent
 from dicpf.files.messages import Note, quoted
 
 DELIMITERS = "\t;,|"
 ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 SAMPLE_LINES = 200
-MAX_LINES = 1_100_000  # a spreadsheet may write out all of its 1,048,576 rows, empty or not
+MAX_LINES = 2_200_000  # a spreadsheet may write out all of its rows, and every other line may be empty
+LINE = re.compile(r"[^\r\n]+(?:\r*\n|\r)?|\r?\n|\r")
 MARKUP = re.compile(r"""\s*(\{\s*["}]|\[\s*[\[\]{"]|<(!doctype|\?xml|html|table))""", re.IGNORECASE)
 NO_TABLE = (
     "The file holds no table. It needs a row of column names and then a row for each case, "
-    "with commas, semicolons or tabs between the cells."
+    "with commas, semicolons, tabs or spaces between the cells."
 )
 
 
@@ -33,12 +35,16 @@ def read_delimited(data: bytes, encoding: str | None) -> tuple[Iterator[list[str
     if match is None:
         expected = f"the encoding {quoted(encoding)}" if encoding else "a known encoding"
         raise DicpfError(f"The file is not text in {expected}. Save the table as “CSV UTF-8” or as xlsx.")
-    lines = _lines(str(match))
-    delimiter = _delimiter(lines)
+    text = str(match)
+    count = _count_lines(text)
+    delimiter, width = _delimiter(text)
+    if count > limits.HERE.rows or count * width > limits.HERE.cells:  # counting is quicker than reading
+        for batch, row in enumerate(islice(filter(any, _records(text, delimiter)), 0, None, BATCH)):
+            limits.check_shape(batch * BATCH - limits.SPARE_ROWS, extent(row))
     guess = Note("reading", "Read as Western Windows text. If letters look wrong, save as “CSV UTF-8”.")
     return (
-        _records(lines, delimiter),
-        len(lines),
+        _records(text, delimiter),
+        count,
         delimiter,
         [guess] * (match.encoding == "cp1252" and not encoding),
     )
@@ -51,7 +57,7 @@ def _known(encoding: str) -> str:
         raise DicpfError(f"There is no encoding {quoted(encoding)}. Give one such as cp1251.") from None
 
 
-def _lines(text: str) -> list[str]:
+def _count_lines(text: str) -> int:
     if not text or text.isspace():
         raise DicpfError("The file is empty. Choose one with a row of column names and rows of data.")
     if text.count("\0") > len(text) / 4:
@@ -60,22 +66,35 @@ def _lines(text: str) -> list[str]:
         )
     if MARKUP.match(text):
         raise DicpfError("The file holds JSON, XML or a web page, not a table. Save it as CSV or xlsx.")
-    if max(text.count("\n"), text.count("\r")) > MAX_LINES:
-        limits.check_shape(MAX_LINES, 1)
-    lines = re.findall(r"[^\r\n]+(?:\r*\n|\r)?|\r?\n|\r", text)
-    if max(map(len, lines)) > limits.MEGABYTE:
-        raise DicpfError("A line of the file is over a million characters long, too long for a table's row.")
-    return lines
+    count = max(text.count("\n"), text.count("\r") - text.count("\r\r\n")) + 1
+    if count > MAX_LINES:
+        limits.check_shape(count, 1)
+    return count
 
 
-def _delimiter(lines: list[str]) -> str:
-    """The one that cuts the most lines into the same number of cells."""
-    sample = [line[:20_000] for line in islice(filter(str.strip, lines), SAMPLE_LINES)]
-    agreeing = {delimiter: _agreeing(sample, delimiter) for delimiter in DELIMITERS}
-    best = max(agreeing, key=agreeing.__getitem__)
-    if agreeing[best][0] < 0.3:
+def _lines(text: str, kept: list[str], delimiter: str = "") -> Iterator[str]:
+    """One at a time. Each is also added to `kept`."""
+    for found in LINE.finditer(text):
+        if len(line := found[0]) > limits.MEGABYTE:
+            raise DicpfError(
+                "A line of the file is over a million characters long, too long for a table's row."
+            )
+        kept.append(line.strip() + "\n" if delimiter == " " else line)
+        yield kept[-1]
+
+
+def _delimiter(text: str) -> tuple[str, int]:
+    """The one that cuts the most lines into the same number of cells, and that number."""
+    sample = [line[:20_000] for line in islice(filter(str.strip, _lines(text, [])), SAMPLE_LINES)]
+    best = max(DELIMITERS, key=lambda delimiter: _agreeing(sample, delimiter))
+    share, width = _agreeing(sample, best)
+    # Prose has spaces too, and so have names and dates, so spaces must make the better case by far.
+    spaced_share, spaced_width = _agreeing([line.strip() for line in sample], " ")
+    if spaced_share > max(0.9, share) and (share < 0.3 or spaced_width > width):
+        return " ", spaced_width
+    if share < 0.3:
         raise DicpfError(NO_TABLE)
-    return best
+    return best, width
 
 
 def _agreeing(sample: list[str], delimiter: str) -> tuple[float, int]:
@@ -89,19 +108,17 @@ def _agreeing(sample: list[str], delimiter: str) -> tuple[float, int]:
     return (common[0][1] / len(widths), common[0][0]) if common else (0, 0)
 
 
-def _records(lines: list[str], delimiter: str) -> Iterator[list[str]]:
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-    start = 0
+def _records(text: str, delimiter: str) -> Iterator[list[str]]:
+    spanned: list[str] = []
+    reader = csv.reader(_lines(text, spanned, delimiter), delimiter=delimiter, skipinitialspace=True)
     try:
         for record in reader:
-            if reader.line_num > start + 1:
-                # A stray quotation mark would silently swallow the rows after it.
-                spanned = lines[start : reader.line_num]
+            if len(spanned) > 1:  # a stray quotation mark would silently swallow the rows after it
                 next(csv.reader(spanned, delimiter=delimiter, skipinitialspace=True, strict=True))
-            start = reader.line_num
+            spanned.clear()
             yield record
     except csv.Error as error:
         raise DicpfError(
-            f"Line {start + 1} has a quotation mark that is not closed, or a cell too long to read. "
-            "Mend that line, or save the file again from a spreadsheet."
+            f"Line {reader.line_num - len(spanned) + 1} has a quotation mark that is not closed, "
+            "or a cell too long to read. Mend that line, or save the file again from a spreadsheet."
         ) from error

@@ -5,8 +5,12 @@ from typing import Any
 
 import numpy as np
 
+from dicpf.errors import DicpfError
 from dicpf.files import limits
+from dicpf.files.cells import BLANKS, cell_text
 from dicpf.files.columns import FEW, Column
+from dicpf.files.messages import Note, quoted
+from dicpf.files.preparation import check_length
 from dicpf.files.screening import unusable
 from dicpf.files.sheet import Sheet
 
@@ -30,9 +34,32 @@ def describe(sheet: Sheet) -> dict[str, Any]:
     }
 
 
+def obstacles(sheet: Sheet) -> list[Note]:
+    """What can be seen to stand in the way before any choice is made."""
+    try:
+        check_length(sheet, len(sheet.rows))
+    except DicpfError as refusal:
+        return [Note("warning", str(refusal))]
+    notes = []
+    for column in filter(unusable, sheet.columns):
+        has = (
+            f"the one value {quoted(column.label(column.middle))}"
+            if column.distinct
+            else "no value in any row"
+        )
+        text = (
+            f"In {quoted(sheet.name)}, column {quoted(column.name)} has {has}, "
+            "so it cannot be the outcome, the private column or a public column."
+        )
+        notes.append(Note("warning", text, columns=(column.name,)))
+    return notes
+
+
 def _cell(column: Column, index: int) -> str:
-    text = column.unreadable.get(index, "") if column.blank[index] else column.label(column.values[index])
-    return text[:LONGEST_PREVIEW]
+    if not column.blank[index]:
+        return column.label(column.values[index])[:LONGEST_PREVIEW]
+    text = "" if column.unread is None else column.unread[index]
+    return "" if text.casefold() in BLANKS else text[:LONGEST_PREVIEW]
 
 
 def _describe_column(column: Column) -> dict[str, Any]:
@@ -56,9 +83,18 @@ def _values(column: Column) -> list[dict[str, Any]]:
         return []
     order = np.argsort(-counts, kind="stable") if column.kind == "category" else np.arange(len(levels))
     shown = order[: FEW if column.is_identifier else limits.MAX_FEATURES]
-    return [{"value": column.label(levels[at]), "count": int(counts[at])} for at in shown]
+    return [{"value": _typed(column, levels[at]), "count": int(counts[at])} for at in shown]
 
 
 def _range(column: Column) -> dict[str, str]:
     ends = {"low": column.levels[0][0], "middle": column.middle, "high": column.levels[0][-1]}
-    return {name: column.label(value) for name, value in ends.items()}
+    return {name: _typed(column, value) for name, value in ends.items()}
+
+
+def _typed(column: Column, value: float) -> str:
+    """As the form may hand it back: in a file with decimal commas, 1.234 would be taken for thousands."""
+    return (
+        cell_text(float(value))
+        if column.convention == "comma" and column.kind == "number"
+        else column.label(value)
+    )

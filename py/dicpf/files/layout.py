@@ -8,7 +8,7 @@ import numpy as np
 
 from dicpf.arrays import Bools, Ints
 from dicpf.errors import DicpfError
-from dicpf.files.cells import BLANKS, Grid, Strings, clean, extent, folded
+from dicpf.files.cells import BLANKS, Grid, Strings, clean, extent, folded, squeezed
 from dicpf.files.messages import AmbiguityError, Note, dropped_rows, named_rows, quoted, runs
 
 SAMPLE_ROWS = 200
@@ -24,7 +24,8 @@ class Layout:
     notes: list[Note]
 
 
-def find_table(grid: Grid, header_row: int | None) -> Layout:
+def find_table(grid: Grid, header_row: int | None, key: str | None) -> Layout:
+    """`key` names a column of ids. A row that has an id is never left out for its other cells."""
     filled = grid.cells != ""
     if not filled.any():
         raise DicpfError("The file is empty. Choose one with a row of column names and rows of data.")
@@ -34,12 +35,15 @@ def find_table(grid: Grid, header_row: int | None) -> Layout:
         )
     if header_row is not None and header_row not in grid.rows:
         raise DicpfError(f"Row {header_row} is empty, so it cannot hold the column names.")
-    header = _find_header(grid, filled) if header_row is None else int(grid.rows.searchsorted(header_row))
+    header = (
+        _find_header(grid, filled, key) if header_row is None else int(grid.rows.searchsorted(header_row))
+    )
     data = np.arange(len(grid.rows)) > header
     notes = dropped_rows(grid.rows[:header], "above the column names")
     notes += dropped_rows(np.setdiff1d(np.arange(grid.rows[header], grid.rows[-1]), grid.rows, True), "empty")
     titles, length = _header_cells(grid, header, filled)
-    for reason, matches in _not_data(grid, header, filled, length):
+    keys = [place for place, title in enumerate(titles) if key and squeezed(title) == squeezed(key)]
+    for reason, matches in _not_data(grid, header, filled, length, keys[0] if keys else None):
         notes += dropped_rows(grid.rows[data & matches], reason)
         data &= ~matches
     if not data.any():
@@ -68,9 +72,23 @@ def unique_names(titles: Sequence[str]) -> tuple[list[str], list[Note]]:
     return names, notes
 
 
-def _find_header(grid: Grid, filled: Bools) -> int:
+def with_header(grid: Grid) -> Grid:
+    """Under a made-up row 0 of names, as long as most rows are."""
+    length = int(np.bincount(grid.lengths).argmax()) if len(grid.rows) else 0
+    names = [
+        f"Column {at + 1}" * bool(at < length and used)
+        for at, used in enumerate((grid.cells != "").any(axis=0))
+    ]
+    cells = np.concatenate([np.array([names], grid.cells.dtype), grid.cells])
+    return Grid(cells, np.append(0, grid.rows), np.append(length, grid.lengths))
+
+
+def _find_header(grid: Grid, filled: Bools, key: str | None) -> int:
     """Of the rows down to the first that is as full as the data, the one with the most names."""
     counts = filled[:SAMPLE_ROWS].sum(axis=1)
+    for row, cells in enumerate(grid.cells[:TITLE_ROWS].tolist() if key else ()):
+        if counts[row] > 1 and squeezed(str(key)) in map(squeezed, cells):
+            return row
     usual = np.quantile(counts[counts > 1], 0.5, method="higher")
     last = min(int(np.argmax(counts >= usual)), TITLE_ROWS)
     sample = grid.cells[:SAMPLE_ROWS]
@@ -79,8 +97,8 @@ def _find_header(grid: Grid, filled: Bools) -> int:
     if scores[header] < min(counts[header] / 2, 3):
         row = int(grid.rows[header])
         raise AmbiguityError(
-            f"Row {row} looks like data, not like column names. Add a row of names above it, "
-            "or say which row is the header row.",
+            f"Row {row} looks like data, not like column names. Say that the file has no header, "
+            "or which row is the header row.",
             "header_row",
             grid.rows[: header + 1].tolist(),
         )
@@ -109,18 +127,24 @@ def _header_cells(grid: Grid, header: int, filled: Bools) -> tuple[list[str], in
     return titles, length
 
 
-def _not_data(grid: Grid, header: int, filled: Bools, length: int) -> list[tuple[str, Bools]]:
+def _not_data(
+    grid: Grid, header: int, filled: Bools, length: int, key: int | None
+) -> list[tuple[str, Bools]]:
     """Each reason to leave a row out, with the rows to which it applies."""
     spilling = filled[:, length:].any(axis=1) & (np.arange(len(filled)) > header)
-    if spilling.sum() > max(0.1 * len(filled), 1):
+    if spilling.sum() > (max(0.1 * len(filled), 1) if key is None else 0):
         raise DicpfError(
             f"There are more cells than column names in {named_rows(grid.rows[spilling])}. "
             "Name every column, and put quotation marks around values that hold the separator, such as 1,5."
         )
+    lone = filled.sum(axis=1) == 1
+    if key is not None:  # a footnote is told from an id by its spaces, where no id has any
+        spaced = np.strings.find(grid.cells[:, key], " ") >= 0
+        lone &= ~filled[:, key] | (spaced & ~(spaced & ~lone)[header + 1 :].any())
     return [
         ("more cells than there are column names; look for a stray separator", spilling),
         ("a repeat of the column names", (grid.cells == grid.cells[header]).all(axis=1)),
-        ("only one cell is filled", filled.sum(axis=1) == 1),
+        ("only one cell is filled", lone),
         ("a total, not a case", _totals(grid, filled)),
         ("words above columns of numbers, such as units", _units(grid, header)),
     ]

@@ -1,7 +1,8 @@
 """What the reader tells the user: notes on what it did, and questions that only they can answer."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
+from difflib import get_close_matches
 from typing import Literal
 
 import numpy as np
@@ -58,6 +59,13 @@ def listed(items: Sequence[str], shown: int = SHOWN) -> str:
 
 def quoted_list(names: Sequence[str], shown: int = SHOWN) -> str:
     return listed([quoted(name) for name in names], shown)
+
+
+def check_options(given: Iterable[str], known: Collection[str]) -> None:
+    for name in given:
+        if name not in known:
+            hint = "".join(f" Did you mean {quoted(close)}?" for close in get_close_matches(name, known, n=1))
+            raise DicpfError(f"There is no option {quoted(name)}.{hint} There are {listed(list(known), 30)}.")
 
 
 def runs(rows: Ints) -> tuple[tuple[int, int], ...]:

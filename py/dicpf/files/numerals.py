@@ -1,4 +1,4 @@
-"""Numbers as people write them: 1234.5, 1,234.50, 1.234,5, (12), $40 or 7 %."""
+"""Numbers as people write them: 1234.5, 1,234.50, 1.234,5, (12), $40, 7 %, or the duration 26:15."""
 
 import re
 from contextlib import suppress
@@ -13,6 +13,7 @@ PLAIN = re.compile(r"[0-9.,eE+\-\n]*")
 # A point or a comma before exactly three digits: decimals, or thousands?
 DOUBTFUL = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}$")
 UNIT = re.compile(r"(?:us|r)?[$€£¥₹%]|eur|usd|gbp|chf", re.IGNORECASE)
+DURATION = re.compile(r"(?:(-?\d+) days?,? \+?)?(-?)(\d+):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?")
 LONGEST = 400
 PLAIN_SIGNS = str.maketrans("−–’－＋．，％", "--'-+.,%") | {
     ord("０") + digit: ord("0") + digit for digit in range(10)
@@ -84,4 +85,8 @@ def _number(text: str, style: str) -> float:
     if STYLES[style].fullmatch(text):
         with suppress(ValueError):
             return float(text.translate(TO_PLAIN[style]))
+    if duration := DURATION.fullmatch(text):  # in hours
+        days, sign, hours, minutes, seconds = duration.groups("")
+        length = 3600 * float(hours) + 60 * float(minutes) + float(seconds or 0)
+        return (86_400 * float(days or 0) + (-length if sign else length)) / 3600
     return float(text) if text.lstrip("+-").lower() in ("inf", "infinity") and text[1] not in "+-" else nan

@@ -5,14 +5,25 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from dicpf.arrays import Bools
+from dicpf.arrays import Bools, Ints
 from dicpf.errors import DicpfError
 from dicpf.files import features, limits
-from dicpf.files.choices import Choices, Split, several, split
+from dicpf.files.cells import several
+from dicpf.files.choices import Choices, Split, sides, split
 from dicpf.files.columns import Column
-from dicpf.files.messages import Note, counted, dropped_columns, dropped_rows, listed, quoted
-from dicpf.files.screening import is_copy, one_hot_partners, suspect, unusable
-from dicpf.files.sheet import Sheet
+from dicpf.files.messages import (
+    Note,
+    counted,
+    dropped_columns,
+    dropped_rows,
+    listed,
+    named_rows,
+    quoted,
+    quoted_list,
+    runs,
+)
+from dicpf.files.screening import COPY, PARTNER, first_seen, is_copy, one_hot_partners, suspect, unusable
+from dicpf.files.sheet import Sheet, causes
 from dicpf.progress import Work, finish
 from dicpf.table import Table, Wording, share_out
 
@@ -23,6 +34,19 @@ SMALL_GROUP = 40  # leaves about ten rows in each trial's test
 class Prepared:
     table: Table
     notes: tuple[Note, ...]  # the sheet's own first
+    encodings: tuple[features.Encoding, ...]  # how the features were made
+    private_copies: tuple[str, ...]  # the columns that were left out for giving the group away
+    rows: Ints  # the numbers, in the file, of the table's rows
+
+
+@dataclass(frozen=True, eq=False)
+class Public:
+    """The columns that become features."""
+
+    columns: list[Column]
+    encodings: tuple[features.Encoding, ...]
+    notes: list[Note]
+    private_copies: tuple[str, ...]
 
 
 def prepare(sheet: Sheet, choices: Choices) -> Prepared:
@@ -33,16 +57,23 @@ def preparing(sheet: Sheet, choices: Choices) -> Work[Prepared]:
     """`prepare`, a step at a time."""
     if not isinstance(choices.offices, int | np.integer) or choices.offices not in limits.OFFICES:
         raise DicpfError(f"Choose from {limits.OFFICES[0]} to {limits.OFFICES[-1]} offices.")
-    outcome, private = sheet.column(choices.outcome), sheet.column(choices.private)
-    used, notes = _answered_rows(sheet, outcome, private)
+    outcome, private = (chosen(sheet, name, choices) for name in (choices.outcome, choices.private))
+    if outcome.name == private.name:
+        raise DicpfError(f"{quoted(outcome.name)} cannot be both the outcome and the private column.")
+    roles = {
+        "outcome": outcome.restored(several(choices.yes_values)),
+        "private column": private.restored(several(choices.group_values)),
+    }
+    used, notes = answered_rows(sheet, roles)
     yes = split(outcome, "count as yes", choices.yes_values, choices.yes_at_least)
     side = split(private, "form the group", choices.group_values, choices.group_at_least, choices.group_below)
     labels, group = yes.members[used], side.members[used]
-    notes += _check_sides(yes, side, labels, group=group)
-    others = [column.only(used) for column in sheet.columns if column not in (outcome, private)]
-    columns, screened = yield from _screen(sheet, others, choices, labels, group=group)
-    _check_size(columns, len(labels), choices.offices, screened)
-    notes += screened + [note for column in columns for note in features.remarks(column, sheet.rows[used])]
+    check_outcome(sheet, yes, labels)
+    notes += (
+        sides(yes, "count as yes") + sides(side, "form the group") + _check_group(side, labels, group=group)
+    )
+    public = yield from screening(sheet, used, [outcome, private], choices, labels, group=group)
+    check_size(public, len(labels), choices.offices)
     wording = Wording(
         title=sheet.name,
         private=f"whether a row is in the group {quoted(side.inside)}",
@@ -52,42 +83,57 @@ def preparing(sheet: Sheet, choices: Choices) -> Work[Prepared]:
     )
     table = share_out(
         "own",
-        np.hstack([features.encode(column) for column in columns]),
+        features.encode(public.encodings, public.columns),
         labels,
         group=group,
-        columns=tuple(name for column in columns for name in features.feature_names(column)),
+        columns=tuple(name for encoding in public.encodings for name in encoding.features),
         wording=wording,
         offices=choices.offices,
     )
-    return Prepared(table, (*sheet.notes, *notes))
+    notes = [*sheet.notes, *notes, *public.notes]
+    return Prepared(table, tuple(notes), public.encodings, public.private_copies, sheet.rows[used])
 
 
-def _answered_rows(sheet: Sheet, outcome: Column, private: Column) -> tuple[Bools, list[Note]]:
+def chosen(sheet: Sheet, name: object, choices: Choices) -> Column:
+    column = sheet.column(name)
+    return column.as_category() if column in map(sheet.column, several(choices.categories)) else column
+
+
+def answered_rows(sheet: Sheet, roles: dict[str, Column]) -> tuple[Bools, list[Note]]:
     """A blank outcome or private value is never guessed: its row is left out."""
-    if outcome is private:
-        raise DicpfError(f"{quoted(outcome.name)} cannot be both the outcome and the private column.")
     used, notes = np.ones(len(sheet.rows), dtype=bool), []
-    for role, column in (("outcome", outcome), ("private column", private)):
-        named = f"the {role}, {quoted(column.name)}, is blank"
+    for role, column in roles.items():
+        marks = f" or holds {quoted_list(column.marks, 3).replace(' and ', ' or ')}" * bool(column.marks)
+        named = f"the {role}, {quoted(column.name)}, is blank{marks}"
         if not (used & ~column.blank).any():
-            raise DicpfError(f"No row is left, because {named}. Fill it in, or choose another column.")
-        reason = f"{named}{' or unreadable' * bool(column.unreadable)}; fill it in to use such rows"
-        notes += dropped_rows(sheet.rows[used & column.blank], reason)
+            raise DicpfError(
+                f"No row of {quoted(sheet.name)} is left, because {named}. "
+                f"Fill it in, or choose another column.{causes(sheet.notes)}"
+            )
+        notes += dropped_rows(sheet.rows[used & column.blank], f"{named}; fill it in to use such rows")
         used &= ~column.blank
+    check_length(sheet, int(used.sum()))
     return used, notes
 
 
-def _check_sides(yes: Split, side: Split, labels: Bools, *, group: Bools) -> list[Note]:
-    if len(labels) < 2 * limits.MIN_GROUP:
+def check_length(sheet: Sheet, rows: int) -> None:
+    if rows < 2 * limits.MIN_GROUP:
         raise DicpfError(
-            f"The table has only {counted(len(labels), 'usable row')}. It needs at least "
+            f"{quoted(sheet.name)} has only {counted(rows, 'usable row')}. It needs at least "
             f"{2 * limits.MIN_GROUP}, and more rows than features for each office."
         )
+
+
+def check_outcome(sheet: Sheet, yes: Split, labels: Bools) -> None:
     if labels.all() or not labels.any():
         raise DicpfError(
-            f"The outcome has one class only: {'every' if labels.any() else 'no'} row counts as yes "
-            f"({quoted(yes.inside)}). It needs both yes and no, so choose other values or another column."
+            f"In {quoted(sheet.name)} the outcome has one class only: "
+            f"{'every' if labels.any() else 'no'} row counts as yes ({quoted(yes.inside)}). "
+            "It needs both yes and no, so choose other values or another column."
         )
+
+
+def _check_group(side: Split, labels: Bools, *, group: Bools) -> list[Note]:
     count, place = min((int(group.sum()), "in"), (int((~group).sum()), "outside"))
     few = {0: "No row is", 1: "Only 1 row is"}.get(count, f"Only {count} rows are")
     size = f"{few} {place} the group {quoted(side.inside)}"
@@ -104,19 +150,26 @@ def _check_sides(yes: Split, side: Split, labels: Bools, *, group: Bools) -> lis
     return [Note("warning", f"{size}, so the gap will be rough.")] if count < SMALL_GROUP else []
 
 
-def _screen(
-    sheet: Sheet, columns: list[Column], choices: Choices, labels: Bools, *, group: Bools
-) -> Work[tuple[list[Column], list[Note]]]:
-    unwanted = {sheet.column(str(name)).name for name in several(choices.leave_out)}
-    insisted = {sheet.column(str(name)).name for name in several(choices.keep)}
-    kept, warnings, dropped = [], [], defaultdict(list)
-    partners = one_hot_partners([column for column in columns if column.name not in unwanted], group=group)
+def screening(
+    sheet: Sheet, used: Bools, roles: list[Column], choices: Choices, labels: Bools, *, group: Bools | None
+) -> Work[Public]:
+    """Of the columns that have no role, in the rows that are used."""
+    unwanted, insisted = (
+        {sheet.column(name).name for name in several(names)} for names in (choices.leave_out, choices.keep)
+    )
+    taken = {column.name for column in roles}
+    columns = [
+        chosen(sheet, each.name, choices).only(used) for each in sheet.columns if each.name not in taken
+    ]
+    rows, fresh = sheet.rows[used], first_seen([*columns, *(column.only(used) for column in roles)])
+    offered = [column for column in columns if column.name not in unwanted]
+    partners = [] if group is None else one_hot_partners(offered, group=group)
+    kept, warnings, dropped = [], _repeats(rows[~fresh]), defaultdict(list)
     for index, column in enumerate(columns):
         yield index / len(columns)
         firm = "as you chose" if column.name in unwanted else unusable(column)
-        reason = firm or suspect(column, labels, group=group)
-        if not reason and column in partners:
-            reason = "together with others like it, it is a copy of the private column"
+        reason = firm or suspect(column, labels, fresh, group=group)
+        reason = reason or (PARTNER if column in partners else None)
         if reason and (firm or column.name not in insisted):
             dropped[reason].append(column.name)
             continue
@@ -124,14 +177,31 @@ def _screen(
         if reason:
             text = f"Kept column {quoted(column.name)} as you chose, although {reason}."
             warnings.append(Note("warning", text, columns=(column.name,)))
-    return kept, [note for why, names in dropped.items() for note in dropped_columns(names, why)] + warnings
-
-
-def _check_size(columns: list[Column], rows: int, offices: int, screened: list[Note]) -> None:
-    if not columns:
-        why = " ".join(note.text for note in screened)
-        advice = why or "Add columns besides the outcome and the private column."
+    notes = [note for why, names in dropped.items() for note in dropped_columns(names, why)]
+    if not kept:
+        advice = " ".join(map(str, notes)) or "Add columns besides the outcome and the private column."
         raise DicpfError(f"No column is left to learn from. {advice}")
+    encodings = tuple(features.fit(column, sheet.column(column.name).kind) for column in kept)
+    remarks = [
+        note
+        for encoding, column in zip(encodings, kept, strict=True)
+        for note in encoding.remarks(column, rows)
+    ]
+    return Public(kept, encodings, notes + warnings + remarks, (*dropped[COPY], *dropped[PARTNER]))
+
+
+def _repeats(rows: Ints) -> list[Note]:
+    if not len(rows):
+        return []
+    text = (
+        f"An earlier row is repeated in every column by {named_rows(rows)}. Repeats are kept. "
+        "Delete them if they are mistakes: a model looks too good on rows that it has learned from."
+    )
+    return [Note("warning", text, runs(rows))]
+
+
+def check_size(public: Public, rows: int, offices: int) -> None:
+    columns = public.columns
     count = sum(map(features.width, columns))
     widest = [
         column for column in sorted(columns, key=features.width, reverse=True) if features.width(column) > 2
@@ -141,6 +211,11 @@ def _check_size(columns: list[Column], rows: int, offices: int, screened: list[N
     if count > limits.MAX_FEATURES:
         raise DicpfError(
             f"The columns make {count:,} features, past the limit of {limits.MAX_FEATURES}. {advice}."
+        )
+    if rows * count > 2 * limits.HERE.cells:
+        raise DicpfError(
+            f"{rows:,} rows of {count} features are past the limit of {2 * limits.HERE.cells:,} numbers. "
+            f"{advice}, or keep fewer rows."
         )
     if rows // offices < count:
         fewer = f", or choose at most {rows // count} offices" if rows // count >= limits.OFFICES[0] else ""

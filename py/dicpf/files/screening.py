@@ -1,13 +1,17 @@
 """Which columns should not become features, and why."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from dicpf.arrays import Bools, Floats
 from dicpf.files import limits
-from dicpf.files.columns import Column
+from dicpf.files.columns import FEW, Column
 
 # A column is a copy when it gets no more rows wrong than this share of the smaller side.
 NEARLY = 0.05
+COPY = "it is a copy of the private column, or gives the group away, so the modeler should not see it"
+PARTNER = "together with others like it, it is a copy of the private column"
 
 
 def unusable(column: Column) -> str | None:
@@ -21,13 +25,29 @@ def unusable(column: Column) -> str | None:
     return None
 
 
-def suspect(column: Column, labels: Bools, *, group: Bools) -> str | None:
-    """Why the column is left out unless the user keeps it."""
-    if column.is_identifier:
+def first_seen(columns: Sequence[Column]) -> Bools:
+    """False for a row that repeats an earlier one, unless the columns are so coarse that rows must repeat."""
+    columns = [column for column in columns if not column.is_identifier] or columns
+    mixed = np.zeros(len(columns[0].values), np.uint64)
+    for column in columns:
+        mixed = (mixed ^ np.where(column.blank, np.inf, column.values + 0.0).view(np.uint64)) * np.uint64(
+            0x9E3779B97F4A7C15
+        )
+        mixed ^= mixed >> np.uint64(32)
+    firsts = np.unique(mixed, return_index=True)[1]
+    fresh = np.full(len(mixed), max(column.distinct for column in columns) <= max(2 * FEW, len(firsts) / 2))
+    fresh[firsts] = True
+    return fresh
+
+
+def suspect(column: Column, labels: Bools, fresh: Bools, *, group: Bools | None) -> str | None:
+    """Why the column is left out unless the user keeps it. Only the `fresh` rows count as evidence."""
+    once = column.only(fresh)
+    if column.is_identifier or once.is_identifier:
         return "it looks like an identifier or free text, with a different value in most rows"
-    if is_copy(column, group):
-        return "it is a copy of the private column, or gives the group away, so the modeler should not see it"
-    if is_copy(column, labels):
+    if group is not None and is_copy(once, group[fresh]):
+        return COPY
+    if is_copy(once, labels[fresh]):
         return "it is a copy of the outcome, or gives the outcome away"
     if column.kind == "category" and column.distinct > limits.MAX_FEATURES:
         return f"it has more categories than the limit of {limits.MAX_FEATURES} features"

@@ -5,6 +5,7 @@ shared string in every cell that uses it. A small file can ask for gigabytes tha
 of memory there ends the whole interpreter. This pass streams the file and keeps only counts.
 """
 
+import re
 from collections.abc import Iterator
 from functools import lru_cache, reduce
 from xml.parsers import expat
@@ -19,11 +20,15 @@ MAX_RATIO = 100
 MAX_TIGHTLY_PACKED_BYTES = 10 * limits.MEGABYTE
 MAX_PARTS = 2000
 EXCEL_ROWS, EXCEL_COLUMNS = 1_048_576, 16_384
-LAST_ROW = 2 * (limits.MAX_ROWS + limits.SPARE_ROWS)  # every other row may be empty
+MAX_UNPACKED_BYTES = 600 * limits.MEGABYTE
+# A cell takes four times the room here that it does in a table, so the page's limits hold everywhere.
+MAX_CELLS, MAX_CHARACTERS = limits.PAGE.cells, limits.PAGE.size
 TOO_BIG = (
-    "The workbook unpacks to far more than a table within the limits would "
-    f"({limits.MAX_ROWS:,} rows and {limits.MAX_FEATURES} features). Save the table alone as CSV."
+    f"The workbook unpacks to more than the limit of {MAX_CELLS:,} cells, "
+    "or to far more than they would take. Save the table alone as CSV."
 )
+# A formula whose result is missing, and is not an empty text.
+UNSAVED = re.compile(rb'<c(?![^<>]*t="str")[^<>]*><f[^<>]*>[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
 
 
 def survey(archive: ZipFile) -> Iterator[float]:
@@ -31,7 +36,7 @@ def survey(archive: ZipFile) -> Iterator[float]:
     parts = archive.infolist()
     tight = sum(part.file_size for part in parts if part.file_size > MAX_RATIO * part.compress_size)
     total = sum(part.file_size for part in parts)
-    if len(parts) > MAX_PARTS or tight > MAX_TIGHTLY_PACKED_BYTES or total > limits.MAX_UNPACKED_BYTES:
+    if len(parts) > MAX_PARTS or tight > MAX_TIGHTLY_PACKED_BYTES or total > MAX_UNPACKED_BYTES:
         raise DicpfError(TOO_BIG)
     counts, done = _Survey(), 0
     # Shared strings go first, because the sheets are measured by their lengths.
@@ -41,6 +46,12 @@ def survey(archive: ZipFile) -> Iterator[float]:
             for size in counts.measure(archive, part):
                 done += size
                 yield done / total
+
+
+def has_unsaved_formulas(archive: ZipFile) -> bool:
+    """Judged by the top of each sheet. A program that leaves formulas uncomputed does so throughout."""
+    sheets = [name for name in archive.namelist() if "/worksheets/" in name and name.endswith(".xml")]
+    return any(UNSAVED.search(archive.open(name).read(4 * CHUNK)) for name in sheets)
 
 
 def _check_rows_quickly(archive: ZipFile, part: ZipInfo) -> None:
@@ -82,15 +93,17 @@ class _Survey:
 
     def _check(self) -> None:
         area = self.last_row * self.last_column
-        if self.last_row > LAST_ROW or self.last_column > limits.MAX_COLUMNS:
+        lowest = 2 * (limits.HERE.rows + limits.SPARE_ROWS)  # every other row may be empty
+        if self.last_row > lowest or self.last_column > limits.MAX_COLUMNS or area > MAX_CELLS:
             raise DicpfError(
-                f"A sheet has cells as far out as row {self.last_row:,} and column {self.last_column:,}, "
-                f"past the limits of {limits.MAX_ROWS:,} rows and {limits.MAX_COLUMNS} columns. "
-                "Delete what lies there."
+                f"A sheet unpacks to cells as far out as row {self.last_row:,} and column "
+                f"{self.last_column:,}. A workbook may have {limits.HERE.rows:,} rows, "
+                f"{limits.MAX_COLUMNS} columns and {MAX_CELLS:,} cells. "
+                "Delete what lies there, or save the table as CSV."
             )
-        too_many = max(self.area + area, len(self.string_lengths)) > limits.MAX_CELLS
+        too_many = max(self.area + area, len(self.string_lengths)) > MAX_CELLS
         off_the_sheet = self.row > EXCEL_ROWS or self.column > EXCEL_COLUMNS
-        if too_many or off_the_sheet or self.characters > limits.MAX_BYTES:
+        if too_many or off_the_sheet or self.characters > MAX_CHARACTERS:
             raise DicpfError(TOO_BIG)
 
     def _refuse_entities(self, *_: object) -> None:
@@ -104,7 +117,7 @@ class _Survey:
         self.parser.StartElementHandler = handlers.get(name.rpartition(":")[2])
         if name.endswith("sst"):
             self.parser.CharacterDataHandler = self._string_text
-            if int(attributes.get("uniqueCount", 0)) > limits.MAX_CELLS:
+            if int(attributes.get("uniqueCount", 0)) > MAX_CELLS:
                 raise DicpfError(TOO_BIG)
 
     def _in_strings(self, name: str, _: dict[str, str]) -> None:
@@ -122,6 +135,8 @@ class _Survey:
             self.column += 1
         elif name in ("v", "is"):  # cells that are only formatted take no room
             self._value()
+        elif name == "mergeCell":
+            self.area += 1
         elif name == "row":
             self.row, self.column = int(attributes.get("r", self.row + 1)), 0
 

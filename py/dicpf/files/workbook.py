@@ -1,6 +1,7 @@
 """An xlsx workbook, from bytes to the rows of its sheets."""
 
 import zlib
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from io import BytesIO
@@ -12,8 +13,10 @@ from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, Shee
 from dicpf.errors import DicpfError
 from dicpf.files import limits
 from dicpf.files.cells import Grid, cell_text, clean, folded
-from dicpf.files.messages import AmbiguityError, quoted, quoted_list
-from dicpf.files.unpacking import survey
+from dicpf.files.messages import AmbiguityError, Note, quoted, quoted_list
+from dicpf.files.unpacking import has_unsaved_formulas, survey
+
+Place = tuple[int, int]  # a row and a column, from 0
 
 # zipfile raises RuntimeError for a password or an unknown packing method.
 DAMAGE = (BadZipFile, CalamineError, EOFError, ExpatError, LookupError, RuntimeError, ValueError, zlib.error)
@@ -53,11 +56,35 @@ def open_book(data: bytes, wanted: str | None) -> tuple[CalamineWorkbook, list[s
 
 def read_sheet(book: CalamineWorkbook, name: str) -> tuple[Iterator[list[str]], int]:
     """The rows, and how many there are."""
-    sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+    sheet = book.get_sheet_by_name(name, load_merged_cells=True)
     if sheet.start is None or sheet.end is None:
         return iter(()), 0
     margin = [""] * sheet.start[1]  # rows come from row 1, but columns from the first that is used
-    return (margin + list(map(cell_text, row)) for row in sheet.iter_rows()), sheet.end[0] + 1
+    rows = (margin + list(map(cell_text, row)) for row in sheet.iter_rows())
+    return _unmerged(rows, sheet.merged_cell_ranges), sheet.end[0] + 1
+
+
+def _unmerged(rows: Iterator[list[str]], merged: list[tuple[Place, Place]]) -> Iterator[list[str]]:
+    """A merged cell's value fills its rows. It does not spread sideways, as a title would become a header."""
+    starting = defaultdict(list)
+    for (top, left), (bottom, _) in merged:
+        starting[top].append((left, bottom))
+    carried: dict[int, tuple[int, str]] = {}  # by column: the last row, and the value
+    for number, row in enumerate(rows):
+        for left, (bottom, value) in carried.items():
+            if number <= bottom:
+                row[left] = value
+        carried |= {left: (bottom, row[left]) for left, bottom in starting.pop(number, ()) if left < len(row)}
+        yield row
+
+
+def remarks(data: bytes, sheet: str, sheets: tuple[str, ...]) -> list[Note]:
+    notes = [Note("reading", f"Read the sheet {quoted(sheet)}.")] * (len(sheets) > 1)
+    unsaved = (
+        "The workbook has formulas whose results were never saved, so those cells are blank. "
+        "Open it in a spreadsheet program and save it again."
+    )
+    return notes + [Note("reading", unsaved)] * has_unsaved_formulas(ZipFile(BytesIO(data)))
 
 
 def with_table(grids: dict[str, Grid]) -> str:

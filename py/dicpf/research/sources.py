@@ -2,7 +2,8 @@
 
 import logging
 import os
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
@@ -21,8 +22,6 @@ if TYPE_CHECKING:
     from dicpf.files import Sheet
 
 USUAL_OFFICES = 3
-READING = ("sheet", "header_row", "decimal", "dates", "encoding")
-
 PIECE = 2**18  # bytes
 
 
@@ -72,17 +71,18 @@ def from_file(
 ) -> Data:
     """A CSV, TSV or xlsx file. `options` are those of `dicpf.files.read` and `dicpf.files.Choices`."""
     from dicpf.files import reading
+    from dicpf.files.sheet import Reading
 
-    how = {name: options.pop(name) for name in READING if name in options}
-    sheet = watched("Reading", reading(_contents(Path(path)), Path(path).name, **how))
+    how = _reading_options(options, Reading.names())
+    sheet = watched("Reading", reading(contents(path), Path(path).name, **how))
     return _prepared(sheet, label, group, rounds, options)
 
 
 def from_frame(frame: Any, *, label: str, group: str, rounds: int | None = None, **options: Any) -> Data:
     """A data frame, a structured array, or a mapping from names to columns. Options as for `from_file`."""
-    from dicpf.files import from_columns
+    from dicpf.files.opening import FOR_FRAMES, from_columns
 
-    how = {name: options.pop(name) for name in ("decimal", "dates") if name in options}
+    how = _reading_options(options, FOR_FRAMES)
     return _prepared(from_columns(frame, **how), label, group, rounds, options)
 
 
@@ -92,18 +92,33 @@ def from_arrays(features: Any, labels: Any, *, group: Any, rounds: int | None = 
     return from_frame(columns, label="the label", group="the private column", rounds=rounds, **options)
 
 
-def _contents(path: Path) -> bytes:
+def contents(named: str | os.PathLike[str]) -> bytes:
     """Never much more than the limit, whatever the file says of its size: it may be a pipe."""
-    from dicpf.files.limits import MAX_BYTES
+    from dicpf.files import limits
 
+    if not isinstance(named, str | os.PathLike):
+        raise DicpfError(
+            f"Give a file's path, not a {type(named).__name__}. A data frame goes to from_frame."
+        )
+    path = Path(named)
     if path.is_dir():
         raise DicpfError(f"{path} is a folder. Name a CSV, TSV or xlsx file.")
     try:
         with path.open("rb") as file:
+            limits.check_bytes(path.stat().st_size)
             # In pieces, because one `read` sets aside all the room that it is asked for.
-            return b"".join(islice(iter(lambda: file.read(PIECE), b""), MAX_BYTES // PIECE + 1))
+            return b"".join(islice(iter(lambda: file.read(PIECE), b""), limits.HERE.size // PIECE + 1))
     except OSError as error:
         raise DicpfError(f"{path} cannot be read: {error.strerror}.") from error
+
+
+def _reading_options(options: dict[str, Any], names: Sequence[str]) -> dict[str, Any]:
+    """Take them out, which leaves the choices. A misspelt one is refused before any long work."""
+    from dicpf.files.choices import Choices
+    from dicpf.files.messages import check_options
+
+    check_options(options, ["rounds", *names, *(field.name for field in fields(Choices)[2:])])
+    return {name: options.pop(name) for name in names if name in options}
 
 
 def _prepared(sheet: "Sheet", label: str, group: str, rounds: int | None, choices: dict[str, Any]) -> Data:

@@ -32,6 +32,7 @@ class Desk:
 def read(request: Request) -> Iterator[Update]:
     """The payload is the file. The values hold either the sheet or a question about it."""
     from dicpf.files import AmbiguityError, describe, reading
+    from dicpf.files.description import obstacles
 
     desk, asked = _desk(request), request.settings["own"]
     desk.sheets = {number: sheet for number, sheet in desk.sheets.items() if number == asked.get("sheet")}
@@ -41,7 +42,7 @@ def read(request: Request) -> Iterator[Update]:
         yield Update(values={"question": str(doubt), "option": doubt.option, "answers": doubt.choices})
     else:
         desk.sheets[asked["number"]] = sheet
-        yield Update(values={"sheet": describe(sheet) | {"notes": _shown(sheet.notes)}})
+        yield Update(values={"sheet": describe(sheet) | {"notes": _shown((*obstacles(sheet), *sheet.notes))}})
 
 
 def check(request: Request) -> Iterator[Update]:

@@ -11,6 +11,8 @@ const wishes = new Map();
 
 const picker = (role) => part(`${role}-column`);
 const columnOf = (role) => columns[picker(role).value];
+const hasRole = (column) => Object.keys(ROLES).some((role) => columnOf(role) === column);
+const numbers = () => columns.filter(({ kind, unusable }) => kind === "number" && !unusable);
 const boxes = (holder) => all("[type=checkbox]", holder);
 const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
@@ -39,10 +41,13 @@ export function showColumns(dropped) {
   const out = new Set(dropped);
   boxes(part("columns")).forEach((box, index) => {
     const column = columns[index];
-    box.parentElement.hidden = Object.keys(ROLES).some((role) => columnOf(role) === column);
+    box.parentElement.hidden = hasRole(column);
     box.disabled = Boolean(column.unusable);
     box.checked = dropped ? !out.has(column.name) : (wishes.get(index) ?? !(box.disabled || column.identifier));
   });
+  const codes = boxes(part("categories"));
+  numbers().forEach((column, index) => (codes[index].parentElement.hidden = hasRole(column)));
+  part("categories").hidden = numbers().every(hasRole);
 }
 
 function showRolesInPreview() {
@@ -67,13 +72,15 @@ export function show(sheet, preset = {}) {
   part("sheets").hidden = sheet.sheets.length < 2;
   part("sheet").replaceChildren(...sheet.sheets.map((name, index) => new Option(name, index, false, name === sheet.sheet)));
   for (const role of Object.keys(ROLES)) {
-    const options = columns.map(({ name, unusable }, index) =>
-      Object.assign(new Option(name, index, false, name === preset[role]), { disabled: Boolean(unusable) }),
-    );
+    const options = columns.map(({ name }, index) => new Option(name, index, false, name === preset[role]));
     picker(role).replaceChildren(new Option("Choose…", ""), ...options);
     showRole(role);
   }
   part("columns").querySelector(".ticks").replaceChildren(...columns.map(({ name }) => tick(name, true)));
+  const codes = numbers().map(({ name }) => tick(name, false));
+  // Each column has a tick above too, so a screen reader is told which this is.
+  for (const label of codes) label.control.ariaLabel = `${label.textContent} as categories`;
+  part("categories").querySelector(".ticks").replaceChildren(...codes);
   showColumns();
   showRolesInPreview();
   part("form").hidden = false;
@@ -85,13 +92,17 @@ export function clear() {
   part("form").hidden = true;
 }
 
+/** The names of the chosen columns, as `show` takes them. */
+export const roles = () => Object.fromEntries(Object.keys(ROLES).map((role) => [role, columnOf(role)?.name]));
+
 /** The fields of Python's `Choices`, or a sentence that says what is still to choose. */
 export function choices() {
   if (!columnOf("outcome") || !columnOf("private")) return "Choose the outcome column and the private column.";
   const made = { offices: Number(part("offices").value) };
   for (const [role, prefix] of Object.entries(ROLES)) {
-    const { name, values } = columnOf(role);
+    const { name, values, distinct } = columnOf(role);
     made[role] = name;
+    if (distinct < 2) continue; // Python says why it cannot be used.
     if (values.length) {
       const ticked = boxes(part(role));
       made[`${prefix}_values`] = values.filter((_, index) => ticked[index].checked).map(({ value }) => value);
@@ -103,7 +114,9 @@ export function choices() {
     }
   }
   const wished = (wish) => columns.filter((_, index) => wishes.get(index) === wish).map(({ name }) => name);
-  return { ...made, leave_out: wished(false), keep: wished(true) };
+  const codes = boxes(part("categories"));
+  const categories = numbers().filter((column, index) => codes[index].checked && !hasRole(column)).map(({ name }) => name);
+  return { ...made, leave_out: wished(false), keep: wished(true), categories };
 }
 
 export function start(changed) {

@@ -12,6 +12,7 @@ const part = (name) => document.getElementById(`own-${name}`);
 const section = document.getElementById("own");
 const result = demos.get("own.train");
 const EXAMPLE = { name: "Made-up sports club", preset: { outcome: "renewed", private: "student" } };
+const BLANKS = ["blank", "not_blank"];
 const ANSWERS = {
   sheet: (name) => `Read the sheet “${name}”`,
   header_row: (row) => `Row ${row} holds the names`,
@@ -19,8 +20,8 @@ const ANSWERS = {
   dates: (order) => `Dates are ${order}`,
 };
 
-/** The file on the form: { file, preset, options, number, sheet }. */
-let shown;
+/** The file on the form, { file, preset, options, number, sheet }, and the one that was opened last. */
+let shown, latest;
 let count = 0;
 const [working, checking] = [new Task(), new Task()];
 /** The step that `working` is for. */
@@ -66,9 +67,10 @@ async function example() {
   return new File([await response.blob()], EXAMPLE.name);
 }
 
-/** `source` is { file, options }, or { preset } for the example. The form changes only if it can be read. */
+/** `source` is { file, options, preset }, with no file for the example. The form changes only if it can be read. */
 async function open(source) {
-  const { options = {}, preset } = source;
+  const { options = {}, preset } = (latest = source);
+  part("no-header").checked = Boolean(options.no_header);
   const number = ++count;
   part("answers").replaceChildren();
   const read = await attempt(part("opening"), "Reading…", async (watch) => {
@@ -83,12 +85,16 @@ async function open(source) {
   if (read?.question) return ask(read, source);
   if (!read) return;
   shown = { ...source, options, number, sheet: read.sheet };
-  part("made-up").hidden = !preset;
+  part("made-up").hidden = Boolean(source.file);
+  for (const name of BLANKS) part(name).value = options[name]?.join("; ") ?? "";
   form.show(read.sheet, preset);
   enter(part("learning"), "idle");
   part("form").querySelector("h3").focus();
   check();
 }
+
+const openFile = (file) => open({ file, options: part("no-header").checked ? { no_header: true } : {} });
+const reopen = ({ file, options }, changes) => open({ file, options: { ...options, ...changes }, preset: form.roles() });
 
 function ask({ question, option, answers }, source) {
   enter(part("opening"), "error", question);
@@ -96,6 +102,7 @@ function ask({ question, option, answers }, source) {
     const onclick = () => open({ ...source, options: { ...source.options, [option]: answer } });
     return element("button", { onclick }, ANSWERS[option](answer));
   });
+  if (option === "header_row") buttons.unshift(element("button", { onclick: () => part("no-header").click() }, "The file has no header"));
   part("answers").replaceChildren(...buttons);
   buttons[0].focus();
 }
@@ -169,6 +176,7 @@ function download({ target: { value: format } }) {
 function forget() {
   cancel("");
   checking.stop();
+  latest = undefined;
   if (!shown) return enter(part("opening"), "idle");
   shown = undefined;
   showCheck("", []);
@@ -185,7 +193,7 @@ function drag(event) {
   if (event.type !== "drop") return;
   const [file, another] = event.dataTransfer.files;
   if (another) enter(part("opening"), "error", "Drop one file at a time.");
-  else if (file) open({ file });
+  else if (file) openFile(file);
 }
 
 form.start(choicesChanged);
@@ -194,12 +202,19 @@ part("file").addEventListener("change", ({ target }) => {
   const [file] = target.files;
   // Browsers save a control's file with the tab's history, and ignore the same file chosen twice.
   target.value = "";
-  if (file) open({ file });
+  if (file) openFile(file);
 });
 part("example").addEventListener("click", () => open({ preset: EXAMPLE.preset }));
 part("sheet").addEventListener("change", ({ target }) => {
-  open({ file: shown.file, options: { sheet: shown.sheet.sheets[target.value] } });
+  open({ file: shown.file, options: { sheet: shown.sheet.sheets[target.value], no_header: shown.options.no_header } });
 });
+part("no-header").addEventListener("change", ({ target }) => {
+  if (latest?.file) reopen(latest, { no_header: target.checked, header_row: undefined });
+});
+for (const name of BLANKS) {
+  const listed = () => part(name).value.split(";").map((text) => text.trim()).filter(Boolean);
+  part(name).addEventListener("change", () => reopen(shown, { [name]: listed() }));
+}
 part("learn").addEventListener("click", learn);
 for (const button of all(".stop", section)) button.addEventListener("click", () => cancel("Cancelled."));
 for (const button of all(".downloads button", section)) button.addEventListener("click", download);
