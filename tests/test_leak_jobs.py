@@ -191,6 +191,6 @@ def test_an_attacker_who_models_flipped_decisions_does_better(crime):
 
 def test_the_record_of_the_choices_of_rows_is_current(edition):
     record = json.loads(vary_stand_ins.RECORD.read_text(encoding="utf-8"))
-    for name in {edition, "crime", "credit", "compas"}:
+    for name in {edition, *tables.BUNDLED}:
         assert len(record[name]) == vary_stand_ins.CHOICES
         assert record[name][0] == pytest.approx(vary_stand_ins.auc_of_choice(tables.load(name), 0), abs=0.001)

@@ -168,7 +168,7 @@ def test_the_reason_for_passing_is_given_only_where_the_data_bears_it_out(crime)
     assert figures(equally_spread, Axis(-4, 0), 10)["learn-bars"].finding.endswith("1 never moved.")
 
 
-@pytest.mark.parametrize("name", ["crime", "credit", "compas", "one column", "constant"])
+@pytest.mark.parametrize("name", ["crime", "credit", "compas", "income", "one column", "constant"])
 def test_every_picture_can_be_sent_at_any_strictness(name):
     if name in tables.NAMES:
         session = opened(tables.load(name))

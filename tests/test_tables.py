@@ -16,6 +16,7 @@ from reader import hosted
         ("crime", (1993, 98), 244, 289),
         ("credit", (20000, 25), 3268, 4577),
         ("compas", (6167, 11), 4067, 2809),
+        ("income", (20000, 44), 6481, 4970),
     ],
 )
 def test_the_bundled_tables_have_their_known_counts(name, shape, members, labelled):

@@ -42,8 +42,6 @@ def _table(numeral: str, rho: float, first: int) -> dict[str, Printed]:
 
 TABLES = {"crime": _table("III", 0.01, 0), "credit": _table("IV", 0.1, 4), "compas": _table("V", 0.25, 8)}
 PRINTED = {name: rows["z-Sparse"] for name, rows in TABLES.items()}
-# Figure 2 puts the attack's accuracy under this on Crime and Credit.
-PRIVACY_LOSS = 0.6
 
 
 def family(table: Table) -> str:
@@ -53,6 +51,11 @@ def family(table: Table) -> str:
 
 def printed(table: Table) -> Printed | None:
     return PRINTED.get(family(table))
+
+
+def privacy_loss(table: Table) -> float | None:
+    """What Figure 2 puts the attack's accuracy under, on the two tables that it shows."""
+    return 0.6 if family(table) in ("crime", "credit") else None
 
 
 def comparable(table: Table) -> Printed | None:

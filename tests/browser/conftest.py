@@ -58,7 +58,7 @@ def reader(new_reader):
 def in_cpython(edition):
     """Runs one of the page's jobs here, and gives its last update."""
     session = Session()
-    for name in "crime", "credit", "compas":
+    for name in tables.BUNDLED:
         table = tables.load(edition if name == "crime" else name)
         session.add(name, table, dictionaries.for_table(table))
     return lambda job, payload=None, **settings: deque(find(job)(Request(session, settings, payload)), 1)[0]

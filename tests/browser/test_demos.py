@@ -69,7 +69,9 @@ def test_every_bar_has_its_value_after_a_run(reader, in_cpython):
     assert [label for label in labels if re.fullmatch(r"[\d.]+%", label)] == values
 
 
-@pytest.mark.parametrize(("title", "group"), [("Credit", "No university"), ("COMPAS", "Not white")])
+@pytest.mark.parametrize(
+    ("title", "group"), [("Credit", "No university"), ("COMPAS", "Not white"), ("Income", "Women")]
+)
 def test_the_picker_switches_every_demo(reader, in_cpython, title, group):
     reader.open().press(BUTTONS["train"])
     assert not [request for request in reader.requests if f"assets/{title.lower()}-" in request.url]

@@ -124,7 +124,7 @@ def test_after_one_visit_everything_works_offline(host, visitor):
     assert page.evaluate(KEYS) == files(host.site)
     go_offline(host, reader)
     reader.open("?level=graduate#train")
-    for table in "Credit", "COMPAS":
+    for table in "Credit", "COMPAS", "Income":
         reader.pick_table(page.locator("#table option", has_text=table).inner_text())
         reader.press(BUTTONS["train"])
     page.locator("#leak .run").first.click()

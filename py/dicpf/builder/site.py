@@ -13,22 +13,15 @@ from dicpf.paper import family
 from dicpf.paths import SITE
 
 PAGES = ("index.html", "licences.html")
-SOURCES = {
-    "authors": "the authors' Crime files",
-    "crime": "the bundled Crime table",
-    "credit": "the bundled Credit table",
-    "compas": "the bundled COMPAS table",
-}
 
 
 def build(out: Path, data: str | None = None, *, relearn: bool = False) -> None:
     chosen = tables.load(data)
     why = ", as the authors' files cannot be had" if data is None and chosen.name == "crime" else ""
-    print(f"Data: {SOURCES[chosen.name]}{why}.", flush=True)
+    source = "authors' Crime files" if chosen.name == "authors" else f"bundled {chosen.wording.title} table"
+    print(f"Data: the {source}{why}.", flush=True)
     opening = family(chosen)
-    offered = {
-        name: chosen if name == opening else tables.load(name) for name in ("crime", "credit", "compas")
-    }
+    offered = {name: chosen if name == opening else tables.load(name) for name in tables.BUNDLED}
     studies = {
         name: Study(table, dictionaries.for_table(table, relearn=relearn)) for name, table in offered.items()
     }

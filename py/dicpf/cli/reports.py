@@ -20,6 +20,7 @@ EDITIONS = {
     "crime": "Crime (bundled)",
     "credit": "Credit",
     "compas": "COMPAS",
+    "income": "Income",
 }
 LEARNERS = {"described": "as described", "released": "released code"}
 

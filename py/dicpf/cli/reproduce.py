@@ -33,7 +33,7 @@ def add_commands(commands: Any) -> None:
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     add = parser.add_argument
-    add("--data", choices=NAMES, help="one table (default: Crime, Credit and COMPAS)")
+    add("--data", choices=NAMES, help="one table (default: Crime, Credit, COMPAS and Income)")
     add("--only", choices=ABOUT, action="extend", nargs="+", metavar="NAME", help="these findings alone")
     add("--stored", action="store_true", help="use the stored dictionaries, which is far quicker")
     add("--seed", type=int, default=0, metavar="N", help="default: 0, as on the page")

@@ -1,4 +1,4 @@
-"""The four named tables: the authors' Crime files, and the bundled Crime, Credit and COMPAS."""
+"""The named tables: the authors' Crime files, and the bundled Crime, Credit, COMPAS and Income."""
 
 import csv
 import gzip
@@ -12,12 +12,14 @@ from dicpf.errors import DicpfError
 from dicpf.paths import DATA
 from dicpf.table import Table, Wording, share_out
 
-NAMES = ("authors", "crime", "credit", "compas")
+BUNDLED = ("crime", "credit", "compas", "income")
+NAMES = ("authors", *BUNDLED)
 
 SHA256 = {
     "crime": "3ea312bb705771f9aab52cf3e645b6d004ce1f9d876ac7cfadd5a9780f28745d",
     "credit": "01a8af7d01929fa7ffeee0e879c7efc8aaca89c063e1e6d7eb48bc489ab557e9",
     "compas": "59e91d4239b0d703fb835ae0b0bc4cc27e17d52bde8dca9701c36ae07b003475",
+    "income": "33fc605573710860971a995f9ed80fff005b95a17c16de26c5945f8de9c31bd5",
 }
 
 WORDING = {
@@ -47,6 +49,15 @@ WORDING = {
         group="Not white",
         others="White",
         outcome="a new arrest within two years",
+    ),
+    "income": Wording(
+        title="Income",
+        row="worker",
+        rows="workers",
+        private="whether the worker is recorded as a woman",
+        group="Women",
+        others="Men",
+        outcome="an income above $50,000 a year",
     ),
 }
 

@@ -9,7 +9,7 @@ from dicpf.evaluation.measures import accuracy
 from dicpf.figures.bars import Bar, bar_chart
 from dicpf.figures.chart import Axis, Boxes, Chart, Figure, Label, Line, Mark, round_ticks
 from dicpf.figures.words import percent
-from dicpf.paper import PRIVACY_LOSS, family
+from dicpf.paper import privacy_loss
 from dicpf.table import Table
 
 # An accuracy this near to one half is called a coin's.
@@ -54,11 +54,11 @@ def _bars(table: Table, known: Yardsticks, attacked: Attacked | None) -> Figure:
     groups = [("The attack, five runs", runs)]
     groups += [(name, [Bar(score, "held", percent(score))]) for name, score in others]
     claim: list[Mark] = []
-    if family(table) in ("crime", "credit"):
-        text = f"The paper: under {PRIVACY_LOSS:.0%}"
+    if loss := privacy_loss(table):
+        text = f"The paper: under {loss:.0%}"
         claim = [
-            Line([PRIVACY_LOSS] * 2, [-1, -1.2 - ATTACK_RUNS], "paper", width=1.5),
-            Label(PRIVACY_LOSS, -0.7, text, "paper", gap=0, size=12),
+            Line([loss] * 2, [-1, -1.2 - ATTACK_RUNS], "paper", width=1.5),
+            Label(loss, -0.7, text, "paper", gap=0, size=12),
         ]
     rows = [(f"Attack, run {i + 1}", score) for i, score in enumerate(scores)] + others
     chart = bar_chart(groups, f"Share of the {table.wording.rows} guessed right", claim)

@@ -10,6 +10,7 @@ NAMED = {
     "crime": ("Hispanic share of residents", "Typical (median) household income", "Share aged 65 or older"),
     "credit": ("Credit limit", "Months behind on payments in September", "Age"),
     "compas": ("Age", "Earlier charges on record", "Is under 25"),
+    "income": ("Age", "Level of education", "Hours worked in a week"),
 }
 SAMPLE = 200
 

@@ -11,6 +11,7 @@ import numpy as np
 
 from dicpf.arrays import for_json
 from dicpf.datasets.cited import cited
+from dicpf.datasets.tables import BUNDLED
 from dicpf.errors import DicpfError
 from dicpf.modeler.learner import STEPS
 from dicpf.research import findings
@@ -24,7 +25,7 @@ FORMAT = 1
 def reproduce(
     data: str | None = None, *, only: str | Iterable[str] = (), seed: int = 0, stored: bool = False
 ) -> dict[str, Any]:
-    """The record for the named table, or for Crime, Credit and COMPAS. It is ready for JSON.
+    """The record for the named table, or for Crime, Credit, COMPAS and Income. It is ready for JSON.
 
     Dictionaries are learned afresh unless `stored` is set. Each finding starts from `seed`, so one
     that is asked for alone, with `only`, comes out as it does among the rest.
@@ -36,9 +37,7 @@ def reproduce(
         )
     check_whole("seed", seed, 0, LARGEST_SEED)
     names = [name for name in findings.ABOUT if name in asked or not asked]
-    opened = (
-        replace(load(name), relearn=not stored) for name in ([data] if data else [None, "credit", "compas"])
-    )
+    opened = (replace(load(name), relearn=not stored) for name in ([data] if data else [None, *BUNDLED[1:]]))
     return {
         "format": FORMAT,
         "versions": _versions(),

@@ -57,7 +57,7 @@ class Data:
 
 
 def load(name: str | None = None, *, offices: int | None = None, rounds: int | None = None) -> Data:
-    """One of authors, crime, credit or compas. By default the authors' files if they can be had, or crime."""
+    """One of authors, crime, credit, compas or income. By default the authors' files, or else crime."""
     table = tables.load(name)
     if offices is not None and offices != len(table.office_rows):
         table = _shared_among(table, offices)

@@ -12,7 +12,7 @@ from dicpf.figures.attack import yardsticks
 from dicpf.figures.filter import stop_name
 from dicpf.modeler.learner import MODES, Recipe
 from dicpf.office.dictionary import learn_offices
-from dicpf.paper import PRIVACY_LOSS, comparable, family, printed
+from dicpf.paper import comparable, printed, privacy_loss
 from dicpf.progress import Work
 from dicpf.research.findings import Finding
 from dicpf.research.sources import Data
@@ -122,7 +122,7 @@ def genetic(data: Data, seed: int) -> Finding:
     attacked = watched("Attacking", work)
     return {
         "accuracy": summarise(np.array(attacked.accuracies)).mean,
-        "paper_reports_under": None if family(data.table) == "compas" else PRIVACY_LOSS,
+        "paper_reports_under": privacy_loss(data.table),
         "lazy_guess": known.lazy,
         "one_feature_guess": known.one_feature,
         "one_feature": known.feature_name,
