@@ -18,3 +18,11 @@ def made_up_study(rows=240, features=12, offices=3, seed=0, group_share=0.3, wor
         "own", values, labels, group=group, columns=columns, wording=wording or Wording(), offices=offices
     )
     return Study(table, learn_offices(table.features, table.office_rows, 2, portable=True))
+
+
+def leaning_rows(rows, seed=0, group_share=0.35):
+    """Features, labels and the private column. One feature goes with the group, and the label follows it."""
+    rng = np.random.default_rng(seed)
+    group, features = rng.random(rows) < group_share, rng.normal(size=(rows, 5))
+    features[:, 0] += 1.5 * group
+    return features, features[:, 0] + 1.5 * features[:, 1] + rng.normal(size=rows) > 1, group

@@ -140,3 +140,53 @@ def breed(guesses: Array, rng: Generator) -> None:
 def percent(share: int, count: int) -> int:
     """That many hundredths of the count, with a half rounded up as MATLAB does."""
     return (share * count + 50) // 100
+
+
+# Beside the paper: the model that simply does not ask, and our own repair of it.
+
+
+def ordinary(X: Array, y: Array) -> Array:
+    """Logistic regression by Newton's method, with a penalty of 10 ‖w‖² / 2: each row's probability."""
+    Z = np.column_stack([standardise(X), np.ones(len(X))])
+    w, penalty = np.zeros(len(Z.T)), np.diag([10] * len(X.T) + [0])  # The intercept is free.
+    for _ in range(25):
+        eta = 1 / (1 + np.exp(-Z @ w))
+        w -= np.linalg.solve(Z.T * (eta * (1 - eta)) @ Z + penalty, Z.T @ (eta - y) + penalty @ w)
+    return eta
+
+
+def flip(s: Array, q: float, rng: Generator) -> Array:
+    """An office reverses each answer with chance q = 1 / (1 + e^ε), and sends the result."""
+    return s ^ (rng.random(len(s)) < q)
+
+
+def coin_flips(X: Array, y: Array, answers: Array, q: float) -> Array:
+    """Flags with no gap that the flipped answers can see. modeler/coins.py adds the safety checks."""
+    u = (answers - q) / (1 - 2 * q)  # s on average
+    c, eta = u - u.mean(), ordinary(X, y)
+    guesses = [proxy(standardise(X), c, len(X) * penalty) for penalty in (0.001, 0.01, 0.1, 1, 10)]
+    pi = min(guesses, key=lambda guess: np.sum((guess - c) ** 2))
+
+    found = [np.full(len(y), y.mean() > 0.5)]  # Doing nothing is the model to beat.
+    for cut in 0.5, 0.45, 0.55, 0.4, 0.6:
+        side = np.sign(c @ (eta >= cut))  # c @ flags is the gap, but for a positive factor.
+        for strength in side * np.geomspace(1e-4, 64, 4000):  # Lean against the proxy until the gap closes.
+            flags = eta - strength * pi >= cut
+            if side * (c @ flags) <= 0:
+                found.append(flags)
+                break
+    return min(found, key=lambda flags: np.sum(flags != y))
+
+
+def proxy(Z: Array, c: Array, penalty: float) -> Array:
+    """Ridge regression's guess at each row's c, made without the answers of the row's own tenth."""
+    guess = np.zeros(len(c))
+    for tenth in range(10):
+        own = np.arange(len(c)) % 10 == tenth
+        seen = np.where(own, 0, c) / np.mean(~own)
+        guess[own] = Z[own] @ np.linalg.solve(Z.T @ Z + penalty * np.eye(len(Z.T)), Z.T @ seen)
+    return guess
+
+
+def standardise(X: Array) -> Array:
+    return (X - X.mean(axis=0)) / np.where(np.ptp(X, axis=0) > 0, X.std(axis=0), np.inf)

@@ -9,8 +9,9 @@ from dicpf.errors import DicpfError
 from dicpf.evaluation.audits import Defence, hiding
 from dicpf.evaluation.ranking import auc
 from dicpf.evaluation.study import Study
+from dicpf.messages import flip_chance
 from dicpf.numerics.whitening import whiten
-from dicpf.office.defences import flip_decisions, lie_chance, randomise_responses
+from dicpf.office.defences import flip_decisions, randomise_responses
 
 RHO = 0.01
 
@@ -65,7 +66,7 @@ def test_decisions_are_flipped_both_ways_at_the_stated_rate(blocks):
 
 @pytest.mark.parametrize("epsilon", [0.1, 1, 5])
 def test_a_true_answer_is_e_to_the_epsilon_times_as_likely_as_a_lie(epsilon):
-    assert (1 - lie_chance(epsilon)) / lie_chance(epsilon) == pytest.approx(math.exp(epsilon))
+    assert (1 - flip_chance(epsilon)) / flip_chance(epsilon) == pytest.approx(math.exp(epsilon))
 
 
 def test_randomised_covariances_are_unbiased_and_as_noisy_as_declared(offices, blocks, hidden):
@@ -125,4 +126,4 @@ def test_impossible_noise_levels_are_refused(blocks, level):
     with pytest.raises(DicpfError, match="chance of flipping"):
         flip_decisions(blocks.passing(RHO), level, np.random.default_rng(0))
     with pytest.raises(DicpfError, match="ε must be"):
-        lie_chance(level)
+        flip_chance(level)

@@ -16,10 +16,11 @@ from dicpf.evaluation.measures import accuracy, balanced_accuracy, summarise
 from dicpf.evaluation.ranking import Verdict, auc, judge
 from dicpf.evaluation.splits import Splits
 from dicpf.evaluation.study import Study
+from dicpf.messages import flip_chance
 from dicpf.modeler.descent import Couplings
 from dicpf.modeler.learner import Recipe
 from dicpf.numerics.whitening import Whitening
-from dicpf.office.defences import flip_decisions, lie_chance, randomise_responses
+from dicpf.office.defences import flip_decisions, randomise_responses
 from dicpf.progress import Work, part
 from dicpf.table import FEW_TRIALS
 
@@ -160,7 +161,7 @@ class Defence:
     @property
     def flipped(self) -> float:
         """The chance that one decision, or one answer, is reversed."""
-        return self.level if self.kind == "flip" else lie_chance(self.level)
+        return self.level if self.kind == "flip" else flip_chance(self.level)
 
     @property
     def noise(self) -> pattern.Noise:

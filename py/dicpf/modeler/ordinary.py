@@ -4,10 +4,11 @@ import numpy as np
 
 from dicpf.arrays import Bools, Floats
 from dicpf.modeler.model import Linear, Model
-from dicpf.numerics.lbfgs import minimise
-from dicpf.numerics.linear import Equations, moments
+from dicpf.numerics.bfgs import minimum
+from dicpf.numerics.linear import Equations, moments, row_products, weighted_sum
 
 PENALTY = 10.0
+TOLERANCE = 1e-3  # in standard errors of the weights
 CONSTANT = 1e-12  # a variance this small, as a share of the mean square, is rounding
 
 
@@ -17,34 +18,43 @@ def do_nothing(labels: Bools, features: int) -> Model:
 
 
 def fit(features: Floats, labels: Bools, system: Equations | None = None) -> Model:
-    """Logistic regression on standardised features: the log loss plus 10 ‖w‖² / 2, with a free intercept.
+    """The score is the log-odds, so a cut of 0 is an even chance. `system` saves summing the rows."""
+    if labels.all() or not labels.any():
+        return do_nothing(labels, features.shape[1])
+    return Model(log_odds(features, labels, system or Equations.of(moments(features, labels))), cut=0.0)
 
-    The score is the log-odds, so the cut of 0 is a probability of one half. `system` saves summing the rows.
-    """
-    system = system or Equations.of(moments(features, labels))
-    rate, means, scatter = system.label_mean, system.feature_means, system.centred().gram
-    if rate in (0, 1):
-        return do_nothing(labels, len(means))
-    varies = scatter.diagonal() > CONSTANT * system.gram.diagonal()
-    # A penalty on standardised weights is one on the raw weights, times each feature's variance.
-    penalties = PENALTY * np.where(varies, scatter.diagonal() / len(labels), np.inf)
-    # The search runs in coordinates where the loss is round at the start.
-    hessian = rate * (1 - rate) * scatter[np.ix_(varies, varies)] + np.diag(penalties[varies])
-    axes = np.zeros((varies.sum(), len(means)))
-    axes[:, varies] = np.linalg.inv(np.linalg.cholesky(hessian))
-    unit, penalties = (len(labels) * rate * (1 - rate)) ** -0.5, np.where(varies, penalties, 0)
 
-    def log_odds(point: Floats) -> Linear:
-        weights = point[:-1] @ axes
-        return Linear(weights, float(np.log(rate / (1 - rate)) + unit * point[-1] - means @ weights))
+def log_odds(features: Floats, labels: Bools, system: Equations) -> Linear:
+    """Logistic regression on standardised features: the log loss plus 10 ‖w‖² / 2, with a free intercept."""
+    rate, means, scales = system.label_mean, system.feature_means, inverse_spreads(system)
+    truth = labels.astype(float)
 
-    def loss(points: Floats) -> tuple[Floats, Floats]:
-        score = log_odds(points[0])
-        odds, shrink = score(features), penalties * score.weights
-        softplus = np.maximum(odds, 0) + np.log1p(np.exp(-np.abs(odds)))
-        misses = np.exp(odds - softplus) - labels
-        slope = np.einsum("i,ij->j", misses, features) - misses.sum() * means + shrink
-        value = (softplus - labels * odds).sum() + shrink @ score.weights / 2
-        return np.array([value]), np.append(axes @ slope, unit * misses.sum())[None]
+    def unstandardised(point: Floats) -> Linear:
+        """A point is the standardised features' weights, then the intercept."""
+        weights = point[:-1] * scales
+        return Linear(weights, float(point[-1] - means @ weights))
 
-    return Model(log_odds(minimise(loss, np.zeros((1, len(axes) + 1)), 1e-4).points[0]), cut=0.0)
+    def gradient(point: Floats) -> Floats:
+        model = unstandardised(point)
+        misses = probability(row_products(features, model.weights) + model.intercept) - truth
+        total = misses.sum()
+        return np.append(
+            (weighted_sum(misses, features) - total * means) * scales + PENALTY * point[:-1], total
+        )
+
+    # The search starts from the base rate, where the Hessian follows from the sums alone.
+    start, hessian = np.zeros(len(means) + 1), np.diag(np.append(np.full(len(means), PENALTY), 0.0))
+    start[-1], hessian[-1, -1] = np.log(rate / (1 - rate)), rate * (1 - rate) * len(labels)
+    hessian[:-1, :-1] += rate * (1 - rate) * system.centred().gram * np.outer(scales, scales)
+    return unstandardised(minimum(gradient, start, np.linalg.inv(hessian).astype(float), TOLERANCE))
+
+
+def probability(log_odds: Floats) -> Floats:
+    return 1 / (1 + np.exp(-np.maximum(log_odds, -700)))
+
+
+def inverse_spreads(system: Equations) -> Floats:
+    """What standardises each feature: one over its standard deviation, or 0 if it is constant."""
+    squares = system.gram.diagonal() / system.rows
+    variances = squares - system.feature_means**2
+    return np.where(variances > CONSTANT * squares, variances, np.inf) ** -0.5

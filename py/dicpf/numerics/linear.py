@@ -7,13 +7,25 @@ import numpy as np
 
 from dicpf.arrays import Bools, Floats
 
+# The browser's NumPy has no BLAS, and there `@` is slower than `vecdot` and `einsum`.
+HAS_BLAS = sys.platform != "emscripten"
 BAND = 16
 CHUNK = 2048  # rows at a time, so that a copy of them stays in the processor's cache
 
 
 def inner(left: Floats, right: Floats) -> Floats:
-    """left @ right.T. The browser has no BLAS, and there a dot product for each pair of rows is quicker."""
-    return np.vecdot(left[:, None], right) if sys.platform == "emscripten" else left @ right.T
+    """The dot product of each row of `left` with each of `right`."""
+    return left @ right.T if HAS_BLAS else np.vecdot(left[:, None], right)
+
+
+def row_products(rows: Floats, weights: Floats) -> Floats:
+    """X w. Equal rows may differ in the last bit, so this is for fitting: a model's score uses `vecdot`."""
+    return rows @ weights if HAS_BLAS else np.vecdot(rows, weights)
+
+
+def weighted_sum(weights: Floats, rows: Floats) -> Floats:
+    """Xᵀ w, for one weight a row."""
+    return weights @ rows if HAS_BLAS else np.einsum("i,ij->j", weights, rows)
 
 
 def symmetric_product(left: Floats, right: Floats, out: Floats) -> Floats:
@@ -30,8 +42,12 @@ def gram_of(*blocks: Floats | Bools) -> Floats:
     width = sum(np.atleast_2d(block.T).shape[0] for block in blocks)
     total, room = np.zeros((width, width)), np.empty((width, width))
     for start in range(0, len(blocks[0]), CHUNK):
-        columns = np.ascontiguousarray(np.vstack([block[start : start + CHUNK].T for block in blocks]), float)
-        total += symmetric_product(columns, columns, room)
+        rows = np.column_stack([block[start : start + CHUNK] for block in blocks]).astype(float, copy=False)
+        if HAS_BLAS:
+            total += rows.T @ rows
+        else:
+            columns = np.ascontiguousarray(rows.T)
+            total += symmetric_product(columns, columns, room)
     return total
 
 
