@@ -1,7 +1,7 @@
 """What a coin-flip model says of itself, in words."""
 
 from dicpf.figures.words import percent
-from dicpf.modeler.answers import Estimate
+from dicpf.modeler.answers import GapEstimate
 from dicpf.modeler.coins import CoinModel
 
 
@@ -25,6 +25,6 @@ def sentence(model: CoinModel) -> str:
     return said
 
 
-def _estimated(estimate: Estimate) -> str:
+def _estimated(estimate: GapEstimate) -> str:
     gap, low, high = (percent(round(value, 3) + 0.0) for value in (estimate.gap, *estimate.interval()))
     return f"{gap} ({low} to {high})"

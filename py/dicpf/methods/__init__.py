@@ -4,7 +4,7 @@ Those whose knob is the share flagged are the lab's curves, and rows of the find
 """
 
 from dicpf.errors import DicpfError
-from dicpf.methods import ridge, z_sparse
+from dicpf.methods import coins, ridge, z_sparse
 from dicpf.methods.method import SHARE, Access, Method
 from dicpf.methods.rivals import dfgr, dfkrr, dfpca, dfrr, fgr, fkr, fpca1, fpca2, frr, lfr
 
@@ -55,6 +55,7 @@ METHODS = (
         ridge.cut_per_group,
         follows=(),
     ),
+    coins.BY_EPSILON,
     *ELEVEN,
 )
 

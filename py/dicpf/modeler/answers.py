@@ -14,7 +14,7 @@ FEWEST_ANSWERS = 30  # with fewer, two standard errors are no longer a 95% inter
 
 
 @dataclass(frozen=True)
-class Estimate:
+class GapEstimate:
     """A signed gap, the group's flagged rate less the others', for rows like those that were answered."""
 
     gap: float
@@ -44,12 +44,12 @@ class Answers:
         p = self.group_share
         return float(self.centred @ self._answered(flags)) / (len(self.rows) * p * (1 - p))
 
-    def estimate(self, flags: Bools) -> Estimate:
+    def estimate(self, flags: Bools) -> GapEstimate:
         """The variance is by the delta method, so it allows for p being an estimate too."""
         gap, p, c, f = self.gap(flags), self.group_share, self.centred, self._answered(flags)
         influence = (f - f.mean()) * c - gap * (p * (1 - p) + (1 - 2 * p) * c)
         error = float(influence @ influence) ** 0.5 / (len(c) * p * (1 - p))
-        return Estimate(min(max(gap, -1.0), 1.0), error, float(f.mean()), p, len(c))
+        return GapEstimate(min(max(gap, -1.0), 1.0), error, float(f.mean()), p, len(c))
 
     def _answered(self, flags: Bools) -> Floats:
         return (flags if len(flags) == len(self.rows) else flags[self.rows]).astype(float)

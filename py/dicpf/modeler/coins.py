@@ -17,7 +17,7 @@ from dicpf.arrays import Bools, Floats
 from dicpf.errors import DicpfError
 from dicpf.messages import CoinsMessage
 from dicpf.modeler import ordinary, proxy
-from dicpf.modeler.answers import Answers, Estimate, gather
+from dicpf.modeler.answers import Answers, GapEstimate, gather
 from dicpf.modeler.model import Linear, Model, cut_for
 from dicpf.numerics.linear import Equations, moments
 
@@ -48,8 +48,8 @@ class Steered:
 class CoinModel(Model):
     score: Steered
     status: Status
-    estimate: Estimate  # of this model's own gap
-    before: Estimate  # of the ordinary model's
+    estimate: GapEstimate  # of this model's own gap
+    before: GapEstimate  # of the ordinary model's
     rows: int  # how many it was trained on. The estimates are only for those of them that were answered
 
 
@@ -131,7 +131,7 @@ class Repair:
         return scores >= (cut if share is None else _cut_for(share, scores))
 
     def _finished(
-        self, status: Status, cut: float, share: float | None, strength: float, before: Estimate
+        self, status: Status, cut: float, share: float | None, strength: float, before: GapEstimate
     ) -> CoinModel:
         return CoinModel(
             score=Steered(self.outcome, self.proxy, strength),
@@ -142,14 +142,14 @@ class Repair:
             rows=len(self.labels),
         )
 
-    def _fallen_back(self, before: Estimate) -> CoinModel:
+    def _fallen_back(self, before: GapEstimate) -> CoinModel:
         """Everyone's score is the base rate, which is a flag only where it is above a half."""
         rate, nothing = float(self.labels.mean()), np.zeros_like(self.proxy.weights)
         return CoinModel(
             score=Steered(Linear(nothing, math.log(rate / (1 - rate))), Linear(nothing), 0.0),
             cut=math.nextafter(0.5, 1),
             status="fell back",
-            estimate=Estimate(0.0, 0.0, float(rate > 0.5), before.group_share, before.rows),
+            estimate=GapEstimate(0.0, 0.0, float(rate > 0.5), before.group_share, before.rows),
             before=before,
             rows=len(self.labels),
         )

@@ -1,0 +1,90 @@
+"""Coin flips over a table's trials: a simulation, which sees the private column and seeds its coins."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, get_args
+
+import numpy as np
+
+from dicpf.arrays import Floats
+from dicpf.errors import DicpfError
+from dicpf.evaluation.measures import Scores, score, summarise
+from dicpf.messages import EPSILON, flip_chance
+from dicpf.modeler import coins
+from dicpf.numerics.linear import Equations
+from dicpf.office.coins import send
+from dicpf.progress import Work
+from dicpf.table import FEW_TRIALS, Table
+
+
+@dataclass(frozen=True)
+class Flipping:
+    """What the offices and the modeler are asked for."""
+
+    epsilon: float = EPSILON
+    allowed_gap: float = 0.0
+    share: float | None = None
+
+    def __post_init__(self) -> None:
+        flip_chance(self.epsilon)
+        coins.check(self.allowed_gap, self.share)
+
+
+@dataclass(frozen=True, eq=False)
+class Repaired:
+    """A trial that the modeler refuses is left out of all of this."""
+
+    trials: list[int]  # the numbers of those that are left
+    models: list[coins.CoinModel]
+    test_scores: Floats  # trials × test rows
+    scores: Scores
+    refusals: list[str]
+
+    @property
+    def statuses(self) -> dict[str, int]:
+        """How many trials ended in each way."""
+        counts = Counter(str(model.status) for model in self.models)
+        return {status: counts[status] for status in get_args(coins.Status)} | {"refused": len(self.refusals)}
+
+    @property
+    def signed_gaps(self) -> Floats:
+        """The truth on each trial's test rows, which the modeler's interval is meant to cover."""
+        return self.scores.flagged_rates[:, 1] - self.scores.flagged_rates[:, 0]
+
+    def figures(self) -> dict[str, Any]:
+        """The modeler's own view, as means over the trials. One that fell back has no gap to estimate."""
+        fitted = [index for index, model in enumerate(self.models) if model.status != "fell back"]
+        estimates = [self.models[index].estimate for index in fitted]
+        views = np.array([(one.gap, *one.interval()) for one in estimates]).reshape(-1, 3)
+        gap, low, high = (summarise(column).mean for column in views.T)
+        return {"statuses": self.statuses, "estimated_gap": gap, "estimated_gap_interval": [low, high]}
+
+
+def train(
+    table: Table,
+    flipping: Flipping,
+    rng: np.random.Generator,
+    trials: int = FEW_TRIALS,
+    systems: Sequence[Equations] | None = None,
+) -> Work[Repaired]:
+    """In each trial every training row is flipped once. `systems`, the trials' sums, only save time."""
+    shuffles, models, test_scores, refusals = table.shuffles[:trials], {}, [], []
+    for trial, shuffle in enumerate(shuffles):
+        yield trial / len(shuffles)
+        training, test = np.split(shuffle, [table.train_rows])
+        message = send(np.arange(len(training)), flipping.epsilon, rng, group=table.group[training])
+        public = table.features.take(training, axis=0), table.labels[training]
+        try:
+            repair = coins.prepare(*public, [message], systems[trial] if systems else None)
+            models[trial] = repair.model(flipping.allowed_gap, flipping.share)
+        except DicpfError as error:
+            refusals.append(str(error))
+            continue
+        test_scores.append(models[trial].score(table.features.take(test, axis=0)))
+    if not models:
+        raise DicpfError(refusals[0])
+    flags = np.array([model.flag(row) for model, row in zip(models.values(), test_scores, strict=True)])
+    tests = table.tests[list(models)]
+    scores = score(flags, table.labels[tests], group=table.group[tests])
+    return Repaired(list(models), list(models.values()), np.array(test_scores), scores, refusals)
