@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 from dicpf.datasets.cited import cited
 from dicpf.errors import NoBlockError
 from dicpf.evaluation.experiments import Attacked
+from dicpf.evaluation.exposure import Exposure
 from dicpf.evaluation.measures import score
 from dicpf.figures import attack, methods, train, words
 from dicpf.figures.filter import stop_name
@@ -72,7 +73,7 @@ def test_the_finding_follows_the_flags():
 def test_the_attack_says_when_there_is_nothing_to_attack():
     table = made_up_study().table
     for flag, who in (False, "no one"), (True, "everyone"):
-        made = attack.figures(table, attack.yardsticks(table), Attacked(np.full(5, flag), [], []))
+        made = attack.figures(table, Exposure(table), Attacked(np.full(5, flag), [], []))
         assert f"flags {who}, so there is nothing to attack" in made["attack-bars"].finding
 
 

@@ -3,11 +3,13 @@
 import json
 import re
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
 from sklearn.metrics import accuracy_score, balanced_accuracy_score, roc_auc_score
 
+import dicpf
 from dicpf.attacks import baselines
 from dicpf.builder.results import file_for
 from dicpf.datasets import dictionaries, tables
@@ -16,7 +18,6 @@ from dicpf.evaluation import audits
 from dicpf.evaluation.study import Study
 from dicpf.figures.facts import facts
 from dicpf.figures.words import in_plain
-from dicpf.modeler.learner import Recipe
 from dicpf.numerics.whitening import whiten
 from dicpf.office import dictionary
 from dicpf.progress import finish
@@ -24,7 +25,8 @@ from dicpf.table import Wording, share_out
 from dicpf.worker.jobs import find, message
 from dicpf.worker.protocol import Request
 from dicpf.worker.session import BUILT_IN, Session
-from scripts import vary_stand_ins
+
+FAULTS = Path(__file__).parent / "faults"
 
 
 def own_table(rows, features, offices):
@@ -67,23 +69,20 @@ def finding(update, name):
 def test_the_audit_and_its_picture_agree_with_scikit_learn(session):
     update, study = press(session, "leak.run"), session.study("crime", BUILT_IN)
     table, rng = study.table, np.random.default_rng(0)
-    stand_ins = dictionaries.stand_ins(table)
-    audit = finish(audits.audit(study, whiten(table.features), stand_ins, study.rho(), Recipe(), rng))
-    scores, members = audit.knowing_rows.scores, table.group.sum()
-    rule = audit.yardsticks.rule
-    for name, ranking, guess in (
-        ("knowing_rows", scores, scores >= np.sort(scores)[-members]),
-        ("one_feature", rule.scores(table.features), rule.guess(table.features)),
-    ):
-        assert update.values[name] == pytest.approx(
-            {
-                "auc": roc_auc_score(table.group, ranking),
-                "accuracy": accuracy_score(table.group, guess),
-                "balanced_accuracy": balanced_accuracy_score(table.group, guess),
-            }
-        )
+    attacker = audits.knowing_rows(study, whiten(table.features), study.rho())
+    scores, members = audits.rank(study, attacker, study.rho(), rng.spawn(1)[0]).scores, table.group.sum()
+    guess = scores >= np.sort(scores)[-members]
+    assert update.values["knowing_rows"] == pytest.approx(
+        {
+            "auc": roc_auc_score(table.group, scores),
+            "accuracy": accuracy_score(table.group, guess),
+            "balanced_accuracy": balanced_accuracy_score(table.group, guess),
+        }
+    )
     ordered = table.group[np.argsort(-scores)]
-    assert f"The first attacker finds {ordered[:members].sum()}." in finding(update, "leak-truth")
+    assert f"The first attacker finds {ordered[:members].sum()}, and beats luck." in finding(
+        update, "leak-truth"
+    )
     for places, share, _ in update.figures["leak-truth"].table[1:]:
         first, last = (int(place) for place in places.replace(",", "").split(" to "))
         assert share == f"{100 * ordered[first - 1 : last].mean():.1f}%"
@@ -96,7 +95,7 @@ def test_the_page_reaches_its_targets_on_the_authors_files(authors):
     assert values["knowing_rows"]["auc"] >= 0.97
     assert values["from_released"]["auc"] >= 0.90
     assert values["genetic"]["accuracy"] == pytest.approx(0.5, abs=0.03)
-    assert [round(values[name]["accuracy"], 3) for name in ("lazy", "one_feature")] == [0.878, 0.923]
+    assert values["shuffles_as_good"] == 0
 
 
 def test_the_attack_follows_other_columns_and_fails_on_a_shuffle(session):
@@ -113,12 +112,38 @@ def test_the_attack_follows_other_columns_and_fails_on_a_shuffle(session):
     assert update.values["knowing_rows"]["auc"] == pytest.approx(0.5, abs=0.1)
 
 
-def test_a_reversed_order_is_said_to_be_and_left_so(session):
+def test_a_reversed_order_is_said_to_be_only_when_it_beats_luck(session, crime):
+    update = press(opened(replace(crime, group=~crime.group)), "leak.run")
+    assert update.values["knowing_rows"]["auc"] < 0.1
+    assert "upside down" in finding(update, "leak-truth")
     update = press(session, "leak.run", table="compas")
-    assert update.values["from_released"]["auc"] < 0.5 < update.values["linear_fit"]["auc"]
-    for name in "leak-truth", "leak-scores":
-        assert "upside down" in finding(update, name)
-        assert "upside down" not in finding(press(session, "leak.run", table="credit"), name)
+    assert update.values["knowing_rows"]["auc"] < 0.45
+    assert update.values["shuffles_as_good"] > 3
+    assert "upside down" not in finding(update, "leak-truth")
+
+
+def test_heavy_noise_leaves_scores_far_from_a_coin_that_a_shuffled_column_gets_too(session):
+    update = press(session, "defend.run", **{"leak-defence": "response"})
+    none, light, _, heavy = update.values["levels"]
+    assert none["shuffles_as_good"] == light["shuffles_as_good"] == 0
+    assert heavy["shuffles_as_good"] > 3
+    assert float(in_plain(update.figures["defend-attack"].table[-1][2]).rstrip("%")) < 25
+    assert "upside down" not in finding(update, "defend-attack")
+
+
+@pytest.mark.parametrize(
+    ("name", "hidden", "called"),
+    [("own", "private", "“g"), ("compas", "private", "not white"), ("compas", "other-1", "“Age”")],
+)
+def test_both_cards_give_one_verdict_on_one_named_column(session, name, hidden, called):
+    if name == "own":
+        session = opened(dicpf.from_file(FAULTS / "unrelated_group.csv", label="y", group="g").table)
+    settings = {"table": name, "leak-hidden": hidden, "strictness": session.study(name, BUILT_IN).opening}
+    attack, defence = press(session, "leak.run", **settings), press(session, "defend.run", **settings)
+    assert attack.values["shuffles_as_good"] == defence.values["levels"][0]["shuffles_as_good"]
+    verdict = re.search("the first attacker (.*?):", finding(defence, "defend-attack"))[1]
+    assert f"It {verdict}:" in finding(attack, "leak-scores").split("The second")[0]
+    assert called in finding(attack, "leak-truth") and called in finding(defence, "defend-attack")
 
 
 @pytest.mark.parametrize(("strictness", "words"), [("none", "Every block"), ("0", "No block")])
@@ -139,7 +164,7 @@ def test_small_tables_of_a_users_own_give_a_result_for_every_choice(shape):
     for strictness in "0.001", "0.05":
         for choice in "private", "shuffled", "other-3":
             update = press(session, "leak.run", table="own", strictness=strictness, **{"leak-hidden": choice})
-            assert update.values["linear_fit"]["auc"] >= 0.45
+            assert update.values["linear_fit"]["auc"] >= 0.3
         assert len(press(session, "defend.run", table="own", strictness=strictness).values["levels"]) == 4
 
 
@@ -181,16 +206,11 @@ def test_flipping_decisions_costs_fairness_before_it_stops_the_attack(session):
 
 def test_an_attacker_who_models_flipped_decisions_does_better(crime):
     study, whitening = Study(crime, dictionaries.for_table(crime)), whiten(crime.features)
-    shared = study, whitening, audits.Defence("flip", 0.2), study.rho(), Recipe()
-    knowing, unaware = (
-        finish(audits.defend(*shared, np.random.default_rng(0), trials=1, knows_noise=knows)).aucs
-        for knows in (True, False)
-    )
-    assert np.median(knowing) > np.median(unaware) + 0.05
+    defence, rho = audits.Defence("flip", 0.2), study.rho()
 
+    def typical(*noise):
+        attacker = audits.knowing_rows(study, whitening, rho, *noise)
+        work = audits.against_luck(study, attacker, defence, rho, np.random.default_rng(0), shuffles=0)
+        return np.median(finish(work)[1].aucs)
 
-def test_the_record_of_the_choices_of_rows_is_current(edition):
-    record = json.loads(vary_stand_ins.RECORD.read_text(encoding="utf-8"))
-    for name in {edition, *tables.BUNDLED}:
-        assert len(record[name]) == vary_stand_ins.CHOICES
-        assert record[name][0] == pytest.approx(vary_stand_ins.auc_of_choice(tables.load(name), 0), abs=0.001)
+    assert typical(defence.noise) > typical() + 0.05

@@ -162,10 +162,10 @@ def test_the_reason_for_passing_is_given_only_where_the_data_bears_it_out(crime)
         update = last(session, "learn.run", learn_until=3, **settings)
         return in_plain(update.figures["learn-bars"].finding)
 
-    assert "scores vary only" in finding(opened(crime))
+    assert finding(opened(crime)).endswith("the link is still weak.")
     assert finding(opened(crime), strictness=0).endswith("None of the unmoved blocks passes.")
-    equally_spread = History([0.5, 0.4], [np.zeros(2)] * 2, np.array([True, False]), np.ones(2), 0.01)
-    assert figures(equally_spread, Axis(-4, 0), 10)["learn-bars"].finding.endswith("1 never moved.")
+    faint = History([0.5, 0.4], [np.zeros(2)] * 2, np.array([True, False]), np.array([0, 0.9]), 0.01)
+    assert "a real link shows" in figures(faint, Axis(-4, 0), 10)["learn-bars"].finding
 
 
 @pytest.mark.parametrize("name", ["crime", "credit", "compas", "income", "one column", "constant"])

@@ -49,6 +49,7 @@ def test_the_claims_hold_on_both_editions(bundled, authors):
     expected = {
         "reproduces": False,
         "takes_both": True,
+        "unmoved_unlinked": True,
         "leaks": True,
         "flips_cost": True,
         "ignoring_flatters": True,

@@ -95,7 +95,9 @@ def test_the_authors_files_give_the_known_figures(authors):
     data = dicpf.load("authors")
     assert dicpf.run(data).blocks_passed == (24, 27, 25)
     assert dicpf.audit(data).pattern_auc > 0.97
-    assert findings.compute("blocks", data)["passed_and_never_moved"] == 43
+    blocks = findings.compute("blocks", data)
+    assert (blocks["passed_and_never_moved"], blocks["passed_by_correlation_too"]) == (43, 74)
+    assert blocks["their_largest_correlation"] == pytest.approx(0.057, abs=5e-4)
     with pytest.raises(dicpf.DicpfError, match="fix which rows"):
         dicpf.load("authors", offices=4)
 
@@ -214,8 +216,8 @@ def test_the_deeper_findings_are_the_pages():
     assert all(
         found["defences"]["defences"]["flip 0.2"][key] == flipped[key] for key in ("auc", "gap", "error")
     )
-    quoted = json.loads((DATA / "stand_in_aucs.json").read_text(encoding="utf-8"))["compas"]
-    assert [row["auc"] for row in found["rows"]["choice"].values()] == pytest.approx(quoted, abs=1e-3)
+    choices = [row["auc"] for row in found["rows"]["choice"].values()]
+    assert choices == pytest.approx([0.397, 0.430, 0.468, 0.414, 0.594], abs=1e-3)
 
 
 def test_unmoved_blocks_are_those_that_learning_never_touched():

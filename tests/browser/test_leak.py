@@ -43,7 +43,9 @@ def test_both_cards_give_cpythons_results(reader, in_cpython, edition):
 
     reader.choose("Flip answers")
     reader.press("Add the noise")
-    expected = in_cpython("defend.run", table="credit", **{"leak-defence": "response"})
+    expected = in_cpython(
+        "defend.run", table="credit", **{"leak-defence": "response", "leak-hidden": "other-1"}
+    )
     assert_shows(reader, expected, "defend-attack", "defend-costs")
     measures = page.evaluate("performance.getEntriesByType('measure').map(entry => entry.name)")
     assert measures == ["dicpf:leak", "dicpf:leak", "dicpf:defend"]

@@ -116,7 +116,7 @@ def test_randomised_response_hides_the_pattern_only_at_a_tiny_epsilon(offices, h
             [attack(release.passing(RHO), Defence("response", epsilon).noise) for release in releases]
         )
 
-    unrelated = baselines.shuffled(np.random.default_rng(0), group=hidden)
+    unrelated = np.random.default_rng(0).permutation(hidden)
     assert mean(1, hidden) - mean(1, unrelated) > 0.15
     assert abs(mean(0.02, hidden) - mean(0.02, unrelated)) < 0.05
 

@@ -61,7 +61,7 @@ def test_the_attack_follows_whichever_column_is_hidden(setting):
 def test_twenty_shuffled_columns_are_not_found(setting):
     results = []
     for seed in range(20):
-        hidden = baselines.shuffled(np.random.default_rng(seed), group=setting.table.group)
+        hidden = np.random.default_rng(seed).permutation(setting.table.group)
         results.append([auc(scores, group=hidden) for scores in setting.attacks(hidden)])
     assert np.abs(np.array(results) - 0.5).max() < 0.12
     assert np.abs(np.median(results, axis=0) - 0.5).max() < 0.04

@@ -10,7 +10,6 @@ from dicpf.attacks import baselines
 from dicpf.attacks.likelihood import Evidence, normal_cdf
 from dicpf.evaluation.ranking import auc
 from dicpf.numerics.lbfgs import minimise
-from dicpf.numerics.whitening import whiten
 
 
 def rosenbrock(points):
@@ -74,6 +73,7 @@ def test_logistic_regression_is_scikit_learns(crime):
 
 
 def test_the_linear_fit_is_scikit_learns_even_with_a_repeated_feature(crime):
-    expected = LinearRegression().fit(crime.features, crime.group).predict(crime.features)
+    expected = LinearRegression().fit(crime.features[::2], crime.group[::2]).predict(crime.features[1::2])
     repeated = np.column_stack([crime.features, crime.features[:, 0]])
-    np.testing.assert_allclose(baselines.linear_fit(whiten(repeated), group=crime.group), expected, atol=1e-7)
+    scores = baselines.linear_fit(repeated[::2], repeated[1::2], answers=crime.group[::2])
+    np.testing.assert_allclose(scores, expected, atol=1e-7)

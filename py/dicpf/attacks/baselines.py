@@ -1,16 +1,22 @@
 """Yardsticks for an attack, each told something about the private column; and other columns to hide."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
 from dicpf.arrays import Bools, Floats, Ints
 from dicpf.errors import DicpfError
 from dicpf.numerics.lbfgs import minimise
-from dicpf.numerics.whitening import Whitening
+from dicpf.numerics.whitening import whiten
 
 KNOWN_ROWS = 100
 HIDDEN_SHARE = 0.12
+MOST_SEEN = 5000  # rows that a guess learns from; more would add time, and little else
+BANDS = (8, 32, 128)
+SHORTLIST = 10
+
+# (rankings × rows, the answers) → how good each ranking is
+Merit = Callable[[Floats, Bools], Floats]
 
 
 def lazy(*, group: Bools) -> Bools:
@@ -18,32 +24,50 @@ def lazy(*, group: Bools) -> Bools:
     return np.full(len(group), group.mean() > 0.5)
 
 
-@dataclass(frozen=True)
-class OneFeature:
-    """The rule "in the group when this feature is below the cut" (or, if not `below`, at least the cut)."""
-
-    column: int
-    cut: float
-    below: bool
-
-    def guess(self, features: Floats) -> Bools:
-        return (features[:, self.column] < self.cut) == self.below
-
-    def scores(self, features: Floats) -> Floats:
-        return features[:, self.column] * (-1 if self.below else 1)
+def folds(count: int, rng: np.random.Generator, *, group: Bools) -> Iterator[tuple[Ints, Ints]]:
+    """(rows to learn from, rows to score), until all are scored. Each fold has its share of the group."""
+    shuffled = rng.permutation(len(group))
+    dealt = np.empty(len(group), int)
+    dealt[shuffled[np.argsort(group[shuffled], kind="stable")]] = np.arange(len(group)) % count
+    for fold in range(count):
+        yield shuffled[dealt[shuffled] != fold][:MOST_SEEN], np.flatnonzero(dealt == fold)
 
 
-def one_feature(features: Floats, *, group: Bools) -> OneFeature:
-    """Cut each feature at the middle of its range, and keep the cut with the best balanced accuracy.
+def one_feature(seen: Floats, unseen: Floats, merit: Merit, *, answers: Bools) -> tuple[int, Floats]:
+    """The column that best picks out the group among the rows `seen`, and its scores for the `unseen`.
 
-    Choosing takes the whole private column. It stands for someone who knows the subject well enough to
-    name the telling feature.
+    A column can be read upwards, downwards or in bands, each scored by the group's share of it. Bands find
+    a group in the middle of a range, or in scattered codes.
     """
-    cuts = (features.min(axis=0) + features.max(axis=0)) / 2
-    low = features < cuts
-    leads = low[group].mean(axis=0) - low[~group].mean(axis=0)
-    column = int(np.abs(leads).argmax())
-    return OneFeature(column, float(cuts[column]), bool(leads[column] > 0))
+    columns = np.ascontiguousarray(seen.T)
+    places = np.array([np.sort(column).searchsorted(column) for column in columns])
+    # Ranking is slow, so only the columns whose bands come nearest to the answers get that far.
+    misses = np.square(_left_out_shares(places * BANDS[1] // len(answers), answers) - answers).sum(axis=1)
+    shortlist = np.argsort(misses, kind="stable")[:SHORTLIST]
+    columns, places, unseen = columns[shortlist], places[shortlist], unseen[:, shortlist]
+    bands = [places * count // len(answers) for count in BANDS]
+    readings = [columns, -columns, *(_left_out_shares(banded, answers) for banded in bands)]
+    found = np.array([merit(reading, answers) for reading in readings])
+    reading, column = divmod(int(found.argmax()), len(columns))
+    if reading < 2:
+        return int(shortlist[column]), unseen[:, column] * (-1 if reading else 1)
+    count, banded = BANDS[reading - 2], bands[reading - 2][column]
+    shares = _share(np.bincount(banded, answers, count + 1), np.bincount(banded, None, count + 1), answers)
+    placed = np.sort(columns[column]).searchsorted(unseen[:, column])
+    return int(shortlist[column]), shares[placed * count // len(answers)]
+
+
+def _left_out_shares(bands: Ints, answers: Bools) -> Floats:
+    """The group's share of the other rows in each row's band, so that narrow bands cannot memorise."""
+    cells = (bands + BANDS[-1] * np.arange(len(bands))[:, None]).ravel()
+    own = np.tile(answers, len(bands))
+    members, rows = np.bincount(cells, own)[cells] - own, np.bincount(cells)[cells] - 1
+    return _share(members, rows, answers).reshape(bands.shape)
+
+
+def _share(members: Floats | Ints, rows: Ints, answers: Bools) -> Floats:
+    """Each band gets one more, average, row, so that an empty one has the table's share."""
+    return (members + answers.mean()) / (rows + 1)
 
 
 def known_rows(rows: int, rng: np.random.Generator) -> Ints:
@@ -72,11 +96,12 @@ def logistic(features: Floats, known: Ints, *, answers: Bools) -> Floats:
     return np.vecdot(features, fit[:-1]) + (fit[-1] - means @ fit[:-1])
 
 
-def linear_fit(whitening: Whitening, *, group: Bools) -> Floats:
-    """Least squares on the whole private column: the ranking that the pattern attack tries to recover."""
-    links = (group - group.mean()) @ whitening.features / (len(group) - 1)
-    weights = whitening.axes @ links / whitening.spreads
-    return whitening.scores(weights) + group.mean()
+def linear_fit(seen: Floats, unseen: Floats, *, answers: Bools) -> Floats:
+    """Least squares on the `answers` of the rows `seen`: the ranking that the pattern attack aims at."""
+    whitening = whiten(seen)
+    links = (answers - answers.mean()) @ seen / (len(seen) - 1)
+    weights = (whitening.axes @ links / whitening.spreads**2) @ whitening.axes
+    return np.vecdot(unseen, weights) + (answers.mean() - seen.mean(axis=0) @ weights)
 
 
 def top_share(feature: Floats, share: float = HIDDEN_SHARE) -> Bools:
@@ -86,8 +111,3 @@ def top_share(feature: Floats, share: float = HIDDEN_SHARE) -> Bools:
         raise DicpfError("That feature is the same in every row, so it marks out no group to hide.")
     above = len(feature) - counts.cumsum()[:-1]
     return feature > values[np.abs(above - share * len(feature)).argmin()]
-
-
-def shuffled(rng: np.random.Generator, *, group: Bools) -> Bools:
-    """A column of the same size that has nothing to do with the features. No attack should find it."""
-    return rng.permutation(group)

@@ -1,14 +1,13 @@
 """What the researcher notes quote: the findings of `dicpf reproduce`, on the Crime table."""
 
-import json
 from functools import partial
 from typing import Any
 
 from dicpf.builder.results import remembered
 from dicpf.datasets import dictionaries
 from dicpf.evaluation.study import Study
+from dicpf.figures.learn import LINKED
 from dicpf.figures.train import verdict
-from dicpf.paths import DATA
 from dicpf.research import findings
 from dicpf.research.findings import Finding
 from dicpf.research.sources import Data
@@ -29,7 +28,6 @@ def context(study: Study) -> dict[str, Any]:
         "table": study.table.name,
         "heavy": f"lasso {study.penalty:g}",
         "holds": conclusions(found, f"lasso {study.penalty:g}"),
-        "scripts": json.loads((DATA / "released_scripts.json").read_text(encoding="utf-8")),
     }
 
 
@@ -45,6 +43,7 @@ def conclusions(found: dict[str, Finding], heavy: str) -> dict[str, bool]:
             all(verdict(row[key], paper[key]) == "same" for key in ("gap", "error")) for row in ours
         ),
         "takes_both": filtered[heavy]["gap"] < SMALL_GAP < alone,
+        "unmoved_unlinked": found["blocks"]["their_largest_correlation"] < LINKED,
         "leaks": found["pattern"]["guessers"]["knowing_rows"]["auc"] > TELLING_AUC,
         "flips_cost": all(row["gap"] > plain["gap"] + SMALL_GAP for row in flips),
         "ignoring_flatters": any(row["auc_ignoring_noise"] < TELLING_AUC < row["auc"] for row in noisy),

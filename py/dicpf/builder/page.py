@@ -15,7 +15,6 @@ from dicpf.figures.chart import Figure
 from dicpf.figures.facts import facts
 from dicpf.modeler.learner import STEPS
 from dicpf.paper import PRINTED, TABLES
-from dicpf.paths import DATA
 from dicpf.worker.jobs import message
 
 LEVELS = {
@@ -69,7 +68,6 @@ def context(studies: dict[str, Study], opening: str) -> dict[str, Any]:
         "paper": PRINTED,
         "paper_methods": TABLES,
         "cited": cited(),
-        "stand_in_aucs": json.loads((DATA / "stand_in_aucs.json").read_text(encoding="utf-8")),
     }
 
 

@@ -55,11 +55,15 @@ def audit(result: "Audit", table: Table) -> str:
         "Lazy guess: all on the larger side": result.lazy,
         "Best single feature": result.one_feature,
         f"Fit to {result.known_rows_count} known rows": result.known_rows,
-        "Linear fit given the private column": result.linear_fit,
+        "Linear fit to half the rows": result.linear_fit,
     }
     rows = [["", "AUC", "accuracy", "balanced"]]
-    rows += [[name, *map(_cell, astuple(each) if each else [None] * 3)] for name, each in verdicts.items()]
-    closing = f"The best single feature is: {result.one_feature_name}."
+    for name, each in verdicts.items():
+        rows.append([name, *([f"{figure:.3f}" for figure in astuple(each)] if each else ["-"] * 3)])
+    closing = (
+        "Fits are scored on rows that they have not seen, and each measure picks its own best feature.\n"
+        f"By AUC that is: {result.one_feature_name}."
+    )
     return "\n".join([*_heading(result, table), "", *_aligned(rows), "", closing, *result.remarks])
 
 

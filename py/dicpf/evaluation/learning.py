@@ -30,6 +30,13 @@ def never_moved(start: Floats, dictionary: Floats) -> Bools:
     return np.abs(np.abs(dictionary) - np.abs(start)).max(axis=0) <= STILL
 
 
+def correlations(rows: Floats, dictionary: Floats, *, group: Bools) -> Floats:
+    """Each atom's |correlation| with the private column: its link, with faintness allowed for."""
+    links = np.abs(covariances(rows, dictionary.T, group=group))
+    spreads = (rows @ dictionary).std(axis=0, ddof=1) * group.std(ddof=1)
+    return np.divide(links, spreads, out=np.zeros(len(links)), where=links > 0)
+
+
 class Lesson:
     """The watched office's learning so far."""
 
@@ -52,6 +59,5 @@ class Lesson:
     def unmoved(self) -> Bools:
         return never_moved(self._start, self.latest.dictionary)
 
-    def spreads(self) -> Floats:
-        """The standard deviation of each atom's scores."""
-        return (self._rows @ self.latest.dictionary).std(axis=0)
+    def correlations(self) -> Floats:
+        return correlations(self._rows, self.latest.dictionary, group=self._group)

@@ -1,11 +1,8 @@
 """The genetic attack beside three guesses that need no model, and its population by generation."""
 
-from dataclasses import dataclass
-
-from dicpf.attacks import baselines
 from dicpf.attacks.genetic import GENERATIONS, POPULATION
 from dicpf.evaluation.experiments import ATTACK_RUNS, Attacked
-from dicpf.evaluation.measures import accuracy
+from dicpf.evaluation.exposure import Exposure
 from dicpf.figures.bars import Bar, bar_chart
 from dicpf.figures.chart import Axis, Boxes, Chart, Figure, Label, Line, Mark, round_ticks
 from dicpf.figures.words import percent
@@ -16,40 +13,22 @@ from dicpf.table import Table
 COIN_LIKE = 0.05
 
 
-@dataclass(frozen=True)
-class Yardsticks:
-    """Accuracies of guesses that depend only on the table."""
-
-    lazy: float
-    lazy_name: str
-    one_feature: float
-    feature_name: str
-
-
-def yardsticks(table: Table) -> Yardsticks:
-    lazy = baselines.lazy(group=table.group)
-    rule = baselines.one_feature(table.features, group=table.group)
-    return Yardsticks(
-        accuracy(lazy, group=table.group),
-        f"Lazy guess: {'everyone' if lazy[0] else 'no one'} is in the group",
-        accuracy(rule.guess(table.features), group=table.group),
-        table.columns[rule.column],
-    )
-
-
-def figures(table: Table, known: Yardsticks, attacked: Attacked | None) -> dict[str, Figure]:
+def figures(table: Table, known: Exposure, attacked: Attacked | None) -> dict[str, Figure]:
     return {"attack-bars": _bars(table, known, attacked), "attack-population": _population(attacked)}
 
 
-def _bars(table: Table, known: Yardsticks, attacked: Attacked | None) -> Figure:
+def _bars(table: Table, known: Exposure, attacked: Attacked | None) -> Figure:
     scores = attacked.accuracies if attacked else []
     runs = [Bar(score, "model", percent(score), inside=True) for score in scores]
     absent = "nothing to attack" if attacked else "not run yet"
     runs += [Bar(0, "model", "" if i else absent) for i in range(len(runs), ATTACK_RUNS)]
     others = [
         ("A coin toss", 0.5),
-        (known.lazy_name, known.lazy),
-        ("A guess from one public column", known.one_feature),
+        (
+            f"Lazy guess: {'everyone' if table.group.mean() > 0.5 else 'no one'} is in the group",
+            known.lazy.accuracy,
+        ),
+        ("The best guess from one public column", known.most_accurate.accuracy),
     ]
     groups = [("The attack, five runs", runs)]
     groups += [(name, [Bar(score, "held", percent(score))]) for name, score in others]
@@ -66,10 +45,10 @@ def _bars(table: Table, known: Yardsticks, attacked: Attacked | None) -> Figure:
     return Figure(chart, _finding(known, attacked), [["Guess", "Accuracy"], *body])
 
 
-def _finding(known: Yardsticks, attacked: Attacked | None) -> str:
+def _finding(known: Exposure, attacked: Attacked | None) -> str:
     rivals = (
-        f"The lazy guess is right {percent(known.lazy)} of the time, and a guess from one public column, "
-        f"“{known.feature_name}”, {percent(known.one_feature)}."
+        f"The lazy guess is right {percent(known.lazy.accuracy)} of the time, and the best guess from one "
+        f"public column {percent(known.most_accurate.accuracy)}."
     )
     if attacked is None:
         return rivals

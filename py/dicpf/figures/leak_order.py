@@ -1,12 +1,12 @@
 """The rows in each attacker's order: first as the attacker sees them, then with the true group revealed."""
 
-import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from dicpf.arrays import Bools, Floats
+from dicpf.arrays import Floats
 from dicpf.evaluation.audits import Attacks, Ranked
+from dicpf.evaluation.luck import Luck
 from dicpf.evaluation.ranking import order
 from dicpf.figures.chart import Axis, Boxes, Chart, Figure, Label, Line, Mark
 from dicpf.figures.words import BLOCK, BLOCKS, OFFICES, decimal, percent, say
@@ -16,8 +16,6 @@ ATTACKERS = (f"First attacker: knows the {OFFICES}’ rows", f"Second attacker: 
 COLUMNS = 40
 FILLED = 0.86  # of a column's width
 PITCH = 1.45  # from one attacker's lane to the next; a lane is 1 high
-# An AUC within this many standard errors of one half is put down to luck.
-LUCK = 3
 
 # Gives, for each row in the attacker's order, a height from 0 to 1.
 Heights = Callable[[Floats], Floats]
@@ -25,12 +23,14 @@ Heights = Callable[[Floats], Floats]
 
 def figures(table: Table, blocks: int, audit: Attacks | None) -> dict[str, Figure]:
     """`table.group` is the column that was hidden, and `blocks` the number tested."""
-    rankings = (audit.knowing_rows, audit.from_released) if audit else (None, None)
+    rankings: Sequence[Ranked | None] = (
+        list(audit.rankings.values()) if audit and audit.rankings else [None, None]
+    )
     scores = [ranked.scores if ranked and not ranked.is_blank else None for ranked in rankings]
     absent = [_absence(audit, ranked) for ranked in rankings]
     veiled = _figure(table, scores, absent, "model", _rescaled, _what_was_seen(table, blocks, audit))
     members = table.group.astype(float)
-    truth = _what_was_found(table, audit) if audit and audit.knowing_rows else veiled.finding
+    truth = _what_was_found(table, audit) if audit and audit.rankings else veiled.finding
     revealed = _figure(table, scores, absent, "group", lambda score: members[order(score)], truth)
     return {"leak-order": veiled, "leak-truth": revealed}
 
@@ -39,19 +39,13 @@ def auc_words(auc: float) -> str:
     return say(percent(auc), decimal(auc, 3))
 
 
-def is_luck(auc: float, *, group: Bools) -> bool:
-    """Judged by the Mann-Whitney standard error, which is that of a random order."""
-    rows, members = len(group), int(group.sum())
-    return abs(auc - 0.5) < LUCK * math.sqrt((rows + 1) / (12 * members * (rows - members)))
+def luck_words(luck: Luck) -> str:
+    """Completes "The attacker …", in both cards."""
+    return f"{luck.verdict}: {luck.evidence}"
 
 
-def is_upside_down(ranked: Ranked, *, group: Bools) -> bool:
-    return ranked.verdict.is_reversed and not is_luck(ranked.verdict.auc, group=group)
-
-
-def found(ranked: Ranked, *, group: Bools) -> int:
-    """How many of the top rows are in the group, when as many are picked as the group has."""
-    return round(int(group.sum()) - (1 - ranked.verdict.accuracy) * len(group) / 2)
+def hidden_words(table: Table) -> str:
+    return f"The {OFFICES} hide {table.wording.private}."
 
 
 def _absence(audit: Attacks | None, ranked: Ranked | None) -> str:
@@ -111,31 +105,24 @@ def _what_was_seen(table: Table, blocks: int, audit: Attacks | None) -> str:
     if audit.sent in (0, blocks):
         which, remedy = ("Every", "Tighten") if audit.sent else ("No", "Loosen")
         return f"{which} {BLOCK} passes, so there is no pattern to read. {remedy} the test."
-    seen = f"Hiding this column, the {OFFICES} sent {audit.sent:,} of their {blocks:,} {BLOCKS}."
-    if all(ranked is None or ranked.is_blank for ranked in (audit.knowing_rows, audit.from_released)):
+    seen = f"{hidden_words(table)} They sent {audit.sent:,} of their {blocks:,} {BLOCKS}."
+    if all(ranked.is_blank for ranked in audit.rankings.values()):
         return f"{seen} Neither attacker finds a column that explains which."
     return f"{seen} The attackers worked from that and the public columns. Are they right?"
 
 
 def _what_was_found(table: Table, audit: Attacks) -> str:
-    group, members = table.group, int(table.group.sum())
-    rankings = {"the first attacker": audit.knowing_rows, "the second": audit.from_released}
-    chance = round(members * float(group.mean()))
-    sentences = [
-        f"Each attacker gets {members:,} picks to find the group’s {members:,} {table.wording.rows}."
-    ]
-    upside_down = False
-    for name, ranked in rankings.items():
-        if ranked is None or ranked.is_blank:
-            sentences.append(f"{name.capitalize()} finds no column that fits the pattern.")
-            continue
-        lucky = is_luck(ranked.verdict.auc, group=group)
-        turned = is_upside_down(ranked, group=group)
-        remark = ": its order may be luck" if lucky else ": its order is upside down" if turned else ""
-        sentences.append(f"{name.capitalize()} finds {found(ranked, group=group):,}{remark}.")
-        upside_down |= turned
-    sentences.append(f"Picking at random would find about {chance:,}.")
-    if upside_down:
-        larger = "; it bets on a small group, and this is the larger one" if group.mean() > 0.5 else ""
+    members, share = int(table.group.sum()), float(table.group.mean())
+    picks = f"Each attacker gets {members:,} picks to find the group’s {members:,} {table.wording.rows}."
+    sentences = [hidden_words(table), picks]
+    for name, ranked in zip(("The first attacker", "The second"), audit.rankings.values(), strict=True):
+        if ranked.is_blank:
+            sentences.append(f"{name} finds no column that fits the pattern.")
+        else:
+            verdict = f", and {ranked.luck.verdict}" if ranked.luck else ""
+            sentences.append(f"{name} finds {ranked.found:,}{verdict}.")
+    sentences.append(f"Picking at random would find about {round(members * share):,}.")
+    if any(ranked.luck and ranked.luck.is_upside_down for ranked in audit.rankings.values()):
+        larger = "; it bets on a small group, and this is the larger one" if share > 0.5 else ""
         sentences.append(f"An attacker has to guess which end is which{larger}.")
     return " ".join(sentences)

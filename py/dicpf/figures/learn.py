@@ -10,11 +10,12 @@ from dicpf.arrays import Bools, Floats
 from dicpf.evaluation.study import Study
 from dicpf.figures.chart import Area, Axis, Chart, Dots, Figure, Label, Line, Mark, level_line, percent_axis
 from dicpf.figures.filter import covariance_axis
-from dicpf.figures.words import BLOCK, BLOCKS, percent, say, threshold
+from dicpf.figures.words import BLOCK, BLOCKS, decimal, percent, say, threshold
 
 MILESTONES = (0, 1, 2, 5, 10, 20, 50, 100, 200, 500)
 CURVE_POINTS = 40
 DECADES = 4
+LINKED = 0.2  # a correlation above this is not called weak
 ERROR = say("rebuilding error", "relative error")
 
 
@@ -23,7 +24,7 @@ class History:
     errors: Sequence[float]  # ‖X − C Dᵀ‖ / ‖X‖, from round 0 on
     links: Sequence[Floats]  # each atom's |cov|, from round 0 on
     moved: Bools
-    spreads: Floats | None  # the deviation of each atom's scores; None while learning goes on
+    correlations: Floats | None  # each atom's, in size; None while learning goes on
     rho: float
 
     @property
@@ -89,7 +90,7 @@ def _comb(chosen: Bools, base: float, tops: Floats, colour: str) -> Area:
 
 
 def _bars_finding(history: History) -> str:
-    if history.spreads is None:
+    if history.correlations is None:
         return f"Each round moves the {BLOCKS} that are in use, and their bars move with them."
     now, count = history.passing(-1), len(history.moved)
     tally = f"{now} of the {count} {BLOCKS} {'passes' if now == 1 else 'pass'}"
@@ -97,22 +98,18 @@ def _bars_finding(history: History) -> str:
         return f"Before any learning, {tally}."
     first = f" and {history.passing(1)} after the first round" if history.rounds > 1 else ""
     sentence = f"After {_rounds(history)}, {tally}, against {history.passing(0)} at the start{first}."
-    return f"{sentence} {_unmoved(history, history.spreads)}"
+    return f"{sentence} {_unmoved(history, history.correlations)}"
 
 
-def _unmoved(history: History, spreads: Floats) -> str:
+def _unmoved(history: History, correlations: Floats) -> str:
     if history.moved.all():
         return f"Every {BLOCK} has moved."
     if not (count := int(history.unmoved_passes.sum())):
         return f"None of the unmoved {BLOCKS} passes."
-    sentence = f"Of those that pass, {count} never moved"
-    usual = spreads[history.moved].mean() if history.moved.any() else 0
-    if (theirs := spreads[history.unmoved_passes].mean()) >= usual / 2:
-        return f"{sentence}."
-    return (
-        f"{sentence}: on average {'their scores vary' if count > 1 else 'its score varies'} only "
-        f"{percent(theirs / usual)} as much as a moved {BLOCK}’s."
-    )
+    strongest = correlations[history.unmoved_passes].max()
+    reason = "a real link shows, which the test missed" if strongest > LINKED else "the link is still weak"
+    figure = say("", f" (correlation up to {decimal(strongest, 3)})")
+    return f"Of those that pass, {count} never moved. Allowing for their faintness, {reason}{figure}."
 
 
 def _bars_table(history: History) -> list[list[str]]:
@@ -145,7 +142,7 @@ def _curve(history: History, most_rounds: int) -> Chart:
 
 def _error_finding(history: History) -> str:
     start, now = percent(history.errors[0]), percent(history.errors[-1])
-    if history.spreads is None:
+    if history.correlations is None:
         return f"The {ERROR} began at {start}."
     if not history.rounds:
         return f"With the starting {BLOCKS}, the {ERROR} is {start}."

@@ -1,8 +1,12 @@
 """`audit`: the page's two attacks on the private column, beside guesses that need no blocks."""
 
 from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
 
 from dicpf.evaluation import audits
+from dicpf.evaluation.luck import Luck
 from dicpf.evaluation.ranking import Verdict
 from dicpf.modeler.learner import STEPS, Mode
 from dicpf.numerics.whitening import whiten
@@ -11,7 +15,7 @@ from dicpf.research.settings import check, fill_in
 from dicpf.research.sources import Data
 from dicpf.research.watching import watched
 
-ATTACKERS = {
+WHO = {
     "knowing_rows": "who knows the offices' rows",
     "from_released": "who sees only the released blocks",
 }
@@ -23,6 +27,9 @@ class Audit(Result):
 
     genetic_accuracy: float | None  # the paper's "privacy loss": the mean of five runs
     pattern_auc: float | None  # of the attacker who knows the offices' rows
+    pattern_auc_range: tuple[float, float] | None  # over its random starts
+    beats_luck: bool | None  # whether it does better than on every shuffled column
+    luck: dict[str, dict[str, Any]]  # that control, for each attacker
     genetic: Verdict | None
     knowing_rows: Verdict | None
     from_released: Verdict | None
@@ -31,7 +38,7 @@ class Audit(Result):
     one_feature_name: str
     known_rows: Verdict | None  # logistic regression on a few leaked answers, scored on the other rows
     known_rows_count: int
-    linear_fit: Verdict  # least squares on the whole private column
+    linear_fit: Verdict  # least squares on each half of the rows, scored on the other
 
 
 def audit(
@@ -48,25 +55,33 @@ def audit(
     study = data.study
     settings = fill_in(study, rho, penalty, steps, mode, seed)
     passing = study.blocks.passing(settings.rho)
-    stand_ins = data.stand_ins if passing.any() and not passing.all() else None
-    whitening = whiten(study.table.features)
-    work = audits.audit(study, whitening, stand_ins, settings.rho, settings.recipe, settings.rng())
-    found = watched("Attacking", work)
-    known = found.yardsticks
+    attackers, rho = {}, settings.rho
+    if passing.any() and not passing.all():
+        attackers = audits.both_attackers(study, whiten(study.table.features), rho, data.stand_ins)
+    found = watched("Attacking", audits.audit(study, attackers, rho, settings.recipe, settings.rng()))
+    found = watched("Testing for luck", audits.with_luck(found, study, attackers, rho, settings.rng()))
+    genetic, first = found.verdicts["genetic"], found.rankings.get("knowing_rows")
+    verdicts: dict[str, Any] = found.verdicts
     return Audit(
         **provenance(data, settings, _remarks(found, len(passing))),
-        genetic_accuracy=found.genetic.accuracy if found.genetic else None,
-        pattern_auc=found.knowing_rows.verdict.auc if found.knowing_rows else None,
-        genetic=found.genetic,
-        knowing_rows=found.knowing_rows.verdict if found.knowing_rows else None,
-        from_released=found.from_released.verdict if found.from_released else None,
-        lazy=known.lazy,
-        one_feature=known.one_feature,
-        one_feature_name=study.table.columns[known.rule.column],
-        known_rows=known.known_rows,
-        known_rows_count=known.known,
-        linear_fit=known.linear_fit,
+        **verdicts,
+        genetic_accuracy=genetic.accuracy if genetic else None,
+        pattern_auc=first.verdict.auc if first else None,
+        pattern_auc_range=first.auc_range if first else None,
+        beats_luck=not first.luck.matched if first and first.luck else None,
+        luck={name: _control(ranked.luck) for name, ranked in found.rankings.items() if ranked.luck},
+        one_feature_name=found.one_feature_name,
+        known_rows_count=found.known,
     )
+
+
+def _control(luck: Luck) -> dict[str, Any]:
+    aucs = np.nan_to_num(luck.controls, nan=0.5)
+    return {
+        "shuffles": len(aucs),
+        "as_good": luck.matched,
+        "auc_range": (float(aucs.min()), float(aucs.max())),
+    }
 
 
 def _remarks(found: audits.Attacks, blocks: int) -> tuple[str, ...]:
@@ -75,15 +90,16 @@ def _remarks(found: audits.Attacks, blocks: int) -> tuple[str, ...]:
     remarks = []
     if found.sent == blocks:
         remarks.append("Every block passes, so there is no pattern to read.")
-    for name, who in ATTACKERS.items():
-        ranked = getattr(found, name)
-        if ranked and ranked.is_blank:
-            remarks.append(f"The attacker {who} found no ranking that explains the pattern, so all rows tie.")
-        elif ranked and ranked.verdict.is_reversed:
-            remarks.append(
-                f"The ranking of the attacker {who} came out reversed, and is reported as it came. "
-                f"Read from the other end, its AUC would be {1 - ranked.verdict.auc:.3f}."
-            )
-    if found.genetic is None:
+    for name, ranked in found.rankings.items():
+        who, (low, high) = f"The attacker {WHO[name]}", ranked.auc_range
+        if ranked.is_blank:
+            remarks.append(f"{who} found no ranking that explains the pattern, so all rows tie.")
+        if luck := ranked.luck:
+            remarks.append(f"{who} {luck.verdict}: {luck.evidence}.")
+        if f"{low:.2f}" != f"{high:.2f}":
+            remarks.append(f"Its AUC depends on its random starts, and runs from {low:.2f} to {high:.2f}.")
+        if luck and luck.is_upside_down:
+            remarks.append("Its ranking came out reversed, and is reported as it came.")
+    if found.verdicts["genetic"] is None:
         remarks.append("The model's flags leave the genetic attack nothing to work on: all or none are set.")
     return tuple(remarks)

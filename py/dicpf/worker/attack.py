@@ -3,26 +3,27 @@
 from collections.abc import Iterator
 
 from dicpf.evaluation.experiments import attack
-from dicpf.figures.attack import COIN_LIKE, Yardsticks, figures, yardsticks
+from dicpf.evaluation.exposure import Exposure
+from dicpf.figures.attack import COIN_LIKE, figures
 from dicpf.worker.protocol import Request, Update, watch
 
 
-def known_guesses(request: Request) -> Yardsticks:
-    return request.derived("yardsticks", lambda study: yardsticks(study.table))
+def exposure_of(request: Request) -> Exposure:
+    return request.derived("exposure", lambda study: Exposure(study.table))
 
 
 def idle(request: Request) -> Iterator[Update]:
-    yield Update(figures(request.study.table, known_guesses(request), None))
+    yield Update(figures(request.study.table, exposure_of(request), None))
 
 
 def run(request: Request) -> Iterator[Update]:
-    study, known = request.study, known_guesses(request)
+    study, known = request.study, exposure_of(request)
     attacked = yield from watch(attack(study, request.rho, request.recipe, request.rng()))
     mean = sum(attacked.accuracies) / len(attacked.runs) if attacked.runs else None
     values = {
         "accuracies": attacked.accuracies,
         "accuracy": mean,
-        "lazy": known.lazy,
+        "lazy": known.lazy.accuracy,
         "answer": _answer(mean),
     }
     yield Update(figures(study.table, known, attacked), values)

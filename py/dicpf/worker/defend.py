@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 
+from dicpf.arrays import for_json
 from dicpf.errors import DicpfError
-from dicpf.evaluation.audits import DRAWS, FLIPS, NO_DEFENCE, RESPONSES, Defended, defend
-from dicpf.figures.defend import figures, median
+from dicpf.evaluation.audits import FLIPS, NO_DEFENCE, RESPONSES, defend
+from dicpf.figures.defend import figures
 from dicpf.progress import part
 from dicpf.table import FEW_TRIALS
-from dicpf.worker.leak import whitening_of
-from dicpf.worker.protocol import Request, Update, defined, watch
+from dicpf.worker.leak import hiding, whitening_of
+from dicpf.worker.protocol import Request, Update, watch
 
 KIND = "flip"
 DEFENCES = {"flip": (NO_DEFENCE, *FLIPS), "response": (NO_DEFENCE, *RESPONSES)}
@@ -19,22 +20,21 @@ def _lazy_error(request: Request) -> float:
 
 
 def idle(request: Request) -> Iterator[Update]:
-    yield Update(figures([], _lazy_error(request)))
+    yield Update(figures(request.study.table, [], _lazy_error(request)))
 
 
 def run(request: Request) -> Iterator[Update]:
     """The learner is always the one described: the released code's models would hide the noise's cost."""
     if (defences := DEFENCES.get(request.settings.get("leak-defence", KIND))) is None:
         raise DicpfError("That is not one of the defences. Pick another.")
-    study, rho, lazy, whitening = request.study, request.rho, _lazy_error(request), whitening_of(request)
+    study, rho, lazy, whitening = hiding(request), request.rho, _lazy_error(request), whitening_of(request)
     results = []
     for index, defence in enumerate(defences):
-        work = defend(study, whitening, defence, rho, study.recipe, request.rng(), DRAWS)
+        work = defend(study, whitening, defence, rho, request.study.recipe, request.rng())
         results.append((yield from watch(part(work, index, len(defences)))))
-    values = {"levels": [_medians(result) for result in results], "flag_no_one_error": lazy}
-    yield Update(figures(results, lazy), values)
-
-
-def _medians(result: Defended) -> dict[str, float | None]:
-    draws = {"auc": result.aucs, "gap": result.gaps, "error": result.errors, "flagged": result.flagged_shares}
-    return {"level": result.defence.level} | {name: defined(median(values)) for name, values in draws.items()}
+        yield Update(figures(study.table, results, lazy), progress=(index + 1) / len(defences))
+    levels = [
+        {"level": each.defence.level, "shuffles_as_good": each.luck.matched} | for_json(each.medians)
+        for each in results
+    ]
+    yield Update(figures(study.table, results, lazy), {"levels": levels, "flag_no_one_error": lazy})

@@ -11,12 +11,11 @@ from dicpf.errors import DicpfError
 from dicpf.evaluation import audits
 from dicpf.evaluation.learning import learning
 from dicpf.evaluation.study import Study
-from dicpf.figures.leak import figures, verdicts
+from dicpf.figures.leak import figures
 from dicpf.figures.leak_columns import other_columns
-from dicpf.figures.leak_order import found
 from dicpf.numerics.whitening import Whitening, whiten
 from dicpf.office import dictionary
-from dicpf.progress import Work
+from dicpf.progress import Work, part
 from dicpf.worker.payloads import unpack_arrays
 from dicpf.worker.protocol import Request, Update, watch
 from dicpf.worker.session import BUILT_IN
@@ -36,30 +35,41 @@ def idle(request: Request) -> Iterator[Update]:
 
 
 def run(request: Request) -> Iterator[Update]:
-    study, rho, recipe = _hiding(request), request.rho, request.recipe
-    whitening, blocks = whitening_of(request), len(study.blocks.atoms)
-    has_pattern = 0 < study.blocks.passing(rho).sum() < blocks
-    stand_ins = (yield from watch(_stand_ins(request))) if has_pattern else None
-    audit = yield from watch(audits.audit(study, whitening, stand_ins, rho, recipe, request.rng()))
-    first, group = audit.knowing_rows, study.table.group
-    values = {name: asdict(verdict) if verdict else None for name, verdict in verdicts(audit).items()} | {
-        "sent": audit.sent,
-        "members": int(group.sum()),
-        "found": found(first, group=group) if first else None,
+    """The rankings are shown as soon as they are made. The test for luck takes longer, and follows."""
+    study, rho, blocks = hiding(request), request.rho, len(request.study.blocks.atoms)
+    attackers = {}
+    if 0 < study.blocks.passing(rho).sum() < blocks:
+        stand_ins = yield from watch(_stand_ins(request))
+        attackers = audits.both_attackers(study, whitening_of(request), rho, stand_ins)
+    attacks = yield from watch(
+        part(audits.audit(study, attackers, rho, request.recipe, request.rng()), 0, 10)
+    )
+    yield Update(figures(study.table, blocks, attacks), progress=0.1)
+    work = audits.with_luck(attacks, study, attackers, rho, request.rng())
+    attacks = yield from watch(part(work, 1 / 9, 10 / 9))
+    first = attacks.rankings.get("knowing_rows")
+    values = {name: asdict(verdict) if verdict else None for name, verdict in attacks.verdicts.items()} | {
+        "sent": attacks.sent,
+        "members": int(study.table.group.sum()),
+        "found": first.found if first else None,
+        "shuffles_as_good": first.luck.matched if first and first.luck else None,
     }
-    yield Update(figures(study.table, blocks, audit), values)
+    yield Update(figures(study.table, blocks, attacks), values)
 
 
-def _hiding(request: Request) -> Study:
+def hiding(request: Request) -> Study:
+    """The study in which the offices hide the column that the reader has picked."""
     study, choice = request.study, request.settings.get("leak-hidden", HIDDEN)
     table = study.table
     if choice == "private":
         return study
     if choice == "shuffled":
-        return audits.hiding(study, group=baselines.shuffled(request.rng(), group=table.group))
+        group = request.rng().permutation(table.group)
+        return audits.hiding(study, "a shuffled copy of the private column", group=group)
     if (column := other_columns(table).get(choice)) is None:
         raise DicpfError("That is not one of the columns that can be hidden. Pick another.")
-    return audits.hiding(study, group=baselines.top_share(table.features[:, column]))
+    name = f"which {table.wording.rows} are highest in “{table.columns[column]}”"
+    return audits.hiding(study, name, group=baselines.top_share(table.features[:, column]))
 
 
 def _stand_ins(request: Request) -> Work[Floats]:

@@ -36,8 +36,8 @@ def run(request: Request) -> Iterator[Update]:
 
 
 def _picture(lesson: Lesson, rho: float, axis: Axis, first: int, progress: float | None = None) -> Update:
-    spreads = lesson.spreads() if progress is None else None
-    history = History(lesson.errors, lesson.links, ~lesson.unmoved(), spreads, rho)
+    correlations = lesson.correlations() if progress is None else None
+    history = History(lesson.errors, lesson.links, ~lesson.unmoved(), correlations, rho)
     values = {
         "round": history.rounds,
         "rounds_run": history.rounds - first,

@@ -6,7 +6,7 @@ import numpy as np
 
 from dicpf.figures import filter as filter_figure
 from dicpf.figures.facts import facts
-from dicpf.worker.attack import known_guesses
+from dicpf.worker.attack import exposure_of
 from dicpf.worker.learning import learn_chosen
 from dicpf.worker.payloads import unpack
 from dicpf.worker.protocol import Request, Update, watch
@@ -30,7 +30,7 @@ def prepare(request: Request) -> Iterator[Update]:
     if not request.session.shelf.get("rehearsed"):
         request.session.shelf["rehearsed"] = True
         yield from rehearse()
-    known_guesses(request)
+    _ = exposure_of(request).most_accurate
     study = request.study
     study.splits, study.do_nothing  # noqa: B018
     yield Update(progress=0.5)

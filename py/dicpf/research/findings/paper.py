@@ -5,10 +5,10 @@ from collections import deque
 import numpy as np
 
 from dicpf.evaluation import experiments
-from dicpf.evaluation.learning import Lesson, never_moved
+from dicpf.evaluation.exposure import Exposure
+from dicpf.evaluation.learning import Lesson, correlations, never_moved
 from dicpf.evaluation.measures import Scores, summarise
 from dicpf.evaluation.study import SWEEP
-from dicpf.figures.attack import yardsticks
 from dicpf.figures.filter import stop_name
 from dicpf.modeler.learner import MODES, Recipe
 from dicpf.office.dictionary import learn_offices
@@ -46,11 +46,20 @@ def blocks(data: Data, seed: int) -> Finding:
     starts = learn_offices(data.table.features, data.table.office_rows, 0, portable=True)
     unmoved = never_moved(np.hstack(list(starts)), np.hstack(list(study.dictionaries)))
     passing = study.blocks.passing(study.rho())
+    offices = zip(data.table.office_rows, study.dictionaries, strict=True)
+    linked = np.concatenate(
+        [
+            correlations(data.table.features[rows], atoms, group=data.table.group[rows])
+            for rows, atoms in offices
+        ]
+    )
     counts = {stop: study.blocks.counts(study.rho(stop)) for stop in study.stops}
     return {
         "blocks": len(passing),
         "passed": int(passing.sum()),
         "passed_and_never_moved": int((passing & unmoved).sum()),
+        "their_largest_correlation": float(linked[passing & unmoved].max(initial=0)),
+        "passed_by_correlation_too": int(passing[np.argsort(linked, kind="stable")[: passing.sum()]].sum()),
         "passed_at_the_papers_rho": sum(study.blocks.counts(paper.rho)) if paper else None,
         "strictness": {
             stop_name(stop): {"rho": study.rho(stop), "by_office": count, "passed": sum(count)}
@@ -117,15 +126,15 @@ def sweep(data: Data, seed: int) -> Finding:
 
 
 def genetic(data: Data, seed: int) -> Finding:
-    study, known = data.study, yardsticks(data.table)
+    study, known = data.study, Exposure(data.table)
     work = experiments.attack(study, study.rho(), Recipe(study.penalty), np.random.default_rng(seed))
     attacked = watched("Attacking", work)
     return {
         "accuracy": summarise(np.array(attacked.accuracies)).mean,
         "paper_reports_under": privacy_loss(data.table),
-        "lazy_guess": known.lazy,
-        "one_feature_guess": known.one_feature,
-        "one_feature": known.feature_name,
+        "lazy_guess": known.lazy.accuracy,
+        "one_feature_guess": known.most_accurate.accuracy,
+        "one_feature": known.most_telling[0],
         "runs": {
             str(number): {
                 "accuracy": accuracy,

@@ -7,10 +7,9 @@ import numpy as np
 from dicpf.arrays import Bools, Floats
 from dicpf.attacks import baselines
 from dicpf.evaluation import audits
-from dicpf.figures.defend import median
-from dicpf.modeler.learner import Recipe
+from dicpf.evaluation.luck import SHUFFLES, median
 from dicpf.numerics.whitening import whiten
-from dicpf.progress import Work, part
+from dicpf.progress import Work, finish, part
 from dicpf.research.auditing import audit
 from dicpf.research.findings import Finding
 from dicpf.research.sources import Data
@@ -18,7 +17,7 @@ from dicpf.research.watching import watched
 from dicpf.table import FEW_TRIALS
 
 GUESSERS = ("knowing_rows", "from_released", "genetic", "lazy", "one_feature", "known_rows", "linear_fit")
-SHUFFLES = 20
+SHUFFLED_COLUMNS = 20
 CHOICES = 5  # of rows, for the second attacker; the page runs on the first
 
 
@@ -27,19 +26,20 @@ def pattern(data: Data, seed: int) -> Finding:
     return {
         "one_feature": found.one_feature_name,
         "known_rows": found.known_rows_count,
+        "luck": found.luck,
         "guessers": {name: asdict(verdict) for name in GUESSERS if (verdict := getattr(found, name))},
     }
 
 
 def rows(data: Data, seed: int) -> Finding:
     """The attacker who sees only the released blocks, learning its stand-ins on other rows each time."""
-    study, whitening = data.study, whiten(data.table.features)
+    study, whitening, rho = data.study, whiten(data.table.features), data.study.rho()
     choices: Finding = {}
     for choice in range(CHOICES):
         chosen, title = data.table.stand_in_rows(choice), f"The attacker's choice {choice + 1}"
         stand_ins = data.learn(chosen, title) if choice else data.stand_ins
         rng = np.random.default_rng(seed)
-        ranked = audits.attack_from_released(study, whitening, stand_ins, study.rho(), rng)
+        ranked = audits.rank(study, audits.from_released(study, whitening, rho, stand_ins), rho, rng)
         choices[str(choice + 1)] = asdict(ranked.verdict) if ranked else {}
     return {"choice": choices}
 
@@ -52,8 +52,8 @@ def hidden(data: Data, seed: int) -> Finding:
     table = data.table
     varied = np.flatnonzero(np.ptp(table.features, axis=0))
     cases = [(baselines.top_share(table.features[:, column]), seed) for column in varied]
-    for each in range(seed, seed + SHUFFLES):
-        cases.append((baselines.shuffled(np.random.default_rng(each), group=table.group), each))
+    for each in range(seed, seed + SHUFFLED_COLUMNS):
+        cases.append((np.random.default_rng(each).permutation(table.group), each))
     aucs = watched("Hiding other columns", _attack_each(data, cases))
     tops, shuffles = np.split(aucs, [len(varied)])
     return {
@@ -64,11 +64,12 @@ def hidden(data: Data, seed: int) -> Finding:
 
 
 def _attack_each(data: Data, cases: list[tuple[Bools, int]]) -> Work[Floats]:
-    study, whitening, aucs = data.study, whiten(data.table.features), np.full(len(cases), np.nan)
+    study, aucs = data.study, np.full(len(cases), np.nan)
+    attacker = audits.knowing_rows(study, whiten(data.table.features), study.rho())
     for index, (group, seed) in enumerate(cases):
         hiding = audits.hiding(study, group=group)
         (rng,) = np.random.default_rng(seed).spawn(1)  # the draws that `audits.audit` gives this attacker
-        if ranked := audits.attack_knowing_rows(hiding, whitening, study.rho(), rng):
+        if ranked := audits.rank(hiding, attacker, study.rho(), rng):
             aucs[index] = ranked.verdict.auc
         yield (index + 1) / len(cases)
     return aucs
@@ -88,25 +89,22 @@ def _range(aucs: Floats) -> dict[str, float]:
 
 def defences(data: Data, seed: int) -> Finding:
     found = watched("Defences", _defend_each(data, seed))
-    return {"draws": audits.DRAWS, "trials": FEW_TRIALS, "defences": found}
+    return {"draws": audits.DRAWS, "shuffles": SHUFFLES, "trials": FEW_TRIALS, "defences": found}
 
 
 def _defend_each(data: Data, seed: int) -> Work[Finding]:
     """Medians over the draws of the noise. Both attackers meet the same draws."""
-    study, whitening, found = data.study, whiten(data.table.features), {}
+    study, whitening, rho, found = data.study, whiten(data.table.features), data.study.rho(), {}
     every = audits.NO_DEFENCE, *audits.FLIPS, *audits.RESPONSES
+    unaware = audits.knowing_rows(study, whitening, rho)
     for index, defence in enumerate(every):
-        shared = study, whitening, defence, study.rho(), Recipe(study.penalty)
-        aware = yield from part(
-            audits.defend(*shared, np.random.default_rng(seed)), 2 * index, 2 * len(every)
+        work = audits.defend(study, whitening, defence, rho, study.recipe, np.random.default_rng(seed))
+        aware = yield from part(work, index, len(every))
+        _, ignoring = finish(
+            audits.against_luck(study, unaware, defence, rho, np.random.default_rng(seed), shuffles=0)
         )
-        ignoring = audits.defend(*shared, np.random.default_rng(seed), trials=1, knows_noise=False)
-        unaware = yield from part(ignoring, 2 * index + 1, 2 * len(every))
-        found[f"{defence.kind} {defence.level:g}" if defence.level else "none"] = {
-            "auc_ignoring_noise": median(unaware.aucs),
-            "auc": median(aware.aucs),
-            "gap": median(aware.gaps),
-            "error": median(aware.errors),
-            "flagged": median(aware.flagged_shares),
+        found[f"{defence.kind} {defence.level:g}" if defence.level else "none"] = aware.medians | {
+            "auc_ignoring_noise": median(ignoring.aucs),
+            "shuffles_as_good": aware.luck.matched,
         }
     return found

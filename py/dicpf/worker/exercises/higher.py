@@ -42,7 +42,7 @@ CREDIT = Exercise(
         ),
         Question(
             "fit",
-            "And that of the linear fit told every answer?",
+            "And that of the linear fit told half the answers?",
             lambda run: run["linear_fit"]["auc"],
             FRACTION,
         ),
