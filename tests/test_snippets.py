@@ -17,7 +17,9 @@ from dicpf.paths import DATA
 
 ROOT = Path(__file__).parents[1]
 SNIPPET = re.compile(r"^```(python|sh)\n(.*?)^```", re.MULTILINE | re.DOTALL)
-PAGES = [page for page in (ROOT / "README.md", *ROOT.glob("docs/*.md")) if SNIPPET.search(page.read_text("utf-8"))]
+PAGES = [
+    page for page in (ROOT / "README.md", *ROOT.glob("docs/*.md")) if SNIPPET.search(page.read_text("utf-8"))
+]
 
 
 def run_command(line):
