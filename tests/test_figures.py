@@ -16,6 +16,7 @@ from dicpf.errors import NoBlockError
 from dicpf.evaluation.experiments import Attacked
 from dicpf.evaluation.exposure import Exposure
 from dicpf.evaluation.measures import score
+from dicpf.evaluation.runs import Outcome
 from dicpf.figures import attack, methods, train, words
 from dicpf.figures.filter import stop_name
 from dicpf.paper import TABLES
@@ -55,7 +56,7 @@ def test_undefined_gaps_are_counted_and_never_drawn_as_zero():
     missing = int((study.table.group[study.table.tests].sum(axis=1) == 0).sum())
     figure = run(study, "train.run", strictness="none").figures["train-dots"]
     assert missing
-    assert f"leaves out {missing} of the tests" in figure.finding
+    assert f"leaves out {missing} of the 50 trials" in figure.finding
     assert [row[1] for row in figure.table].count("undefined") == missing
     assert len(figure.chart.marks[0].x) == 50 - missing
 
@@ -64,9 +65,10 @@ def test_the_finding_follows_the_flags():
     table = made_up_study().table
     labels, group = table.labels[table.tests], table.group[table.tests]
     none, perfect, wrong = (score(flags, labels, group=group) for flags in (labels & False, labels, ~labels))
-    findings = [train.figures(table, none, scores)["train-dots"].finding for scores in (none, perfect, wrong)]
-    assert re.search("about the same.*all 50 models flag no one", findings[0])
-    assert re.search(r"error is 0\.0%, better than.*flags someone", findings[1])
+    outcomes = [Outcome(one, {"do_nothing": none, "ordinary": perfect}, []) for one in (none, perfect, wrong)]
+    findings = [train.figures(table, none, outcome)["train-dots"].finding for outcome in outcomes]
+    assert re.search("about the same.*All 50 models flag no one", findings[0])
+    assert re.search(r"error is 0\.0%, better than", findings[1]) and "flag no one" not in findings[1]
     assert "100.0%, worse than" in findings[2]
 
 

@@ -174,7 +174,7 @@ def test_every_picture_can_be_sent_at_any_strictness(name):
         session = opened(tables.load(name))
     else:
         table = small_table(offices=2, columns=1)
-        table = replace(table, features=table.features * (name != "constant"))
+        table = replace(table, features=table.features ** (name != "constant"))
         session = opened(table, np.ones((2, 1, 1)))
     for strictness in "0", "0.01", "none":
         for job in "learn.idle", "learn.run", "rebuild.idle", "rebuild.run":

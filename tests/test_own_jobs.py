@@ -19,11 +19,11 @@ CHOICES = {"outcome": "outcome", "private": "private"}
 
 class Page:
     def __init__(self):
-        self.session, self.file, self.loosened = Session(), 0, None
+        self.session, self.file, self.opening = Session(), 0, "0.01"
 
     def start(self, job, payload=None, **own):
         settings = {"table": "own", "file": str(self.file), "own": {"name": "a", "options": {}} | own}
-        settings["strictness"] = self.loosened or "0.01"
+        settings["strictness"] = self.opening
         return find(job)(Request(self.session, settings, payload))
 
     def run(self, job, payload=None, **own):
@@ -32,9 +32,8 @@ class Page:
 
     def use(self, rows, number, **choices):
         self.run("own_file.read", as_csv(rows), number=number)
-        self.loosened = self.run("own.learn", sheet=number, number=number, choices=CHOICES | choices)[
-            "loosened"
-        ]
+        learned = self.run("own.learn", sheet=number, number=number, choices=CHOICES | choices)
+        self.opening, self.loosened = learned["opening"], learned["loosened"]
         self.file = number
         self.run("own.adopt")
         return self.run("own.train")["record"]
@@ -47,7 +46,7 @@ def test_the_page_learns_the_command_lines_dictionaries(offices):
     table = prepare(read(as_csv(rows), "a"), Choices(**CHOICES, offices=offices)).table
     assert np.array_equal(page.session.study("own", 0).dictionaries, dictionaries.for_table(table))
     assert (record["rows"], record["features"], len(record["blocks_passed"])) == (200, 5, offices)
-    assert record["error"] == page.run("train.run")["error"]
+    assert record["penalty"] == page.session.study("own", 0).penalty
 
 
 def test_the_download_agrees_with_the_command_line(tmp_path, capsys):
@@ -78,13 +77,19 @@ def test_only_adopting_changes_the_table_in_use():
 
 
 @pytest.mark.parametrize(("features", "loosened"), [(5, True), (20, False)])
-def test_the_test_is_loosened_only_if_and_until_a_block_passes(features, loosened):
+def test_the_slider_opens_at_the_first_draws_threshold(features, loosened):
     page = Page()
     record = page.use(made_up_rows(200, features), 1, offices=2)
-    study = page.session.study("own", 0)
-    first = next(stop for stop in study.stops if sum(study.blocks.counts(study.rho(stop))))
-    assert (page.loosened is not None) == (first > 0.01) == loosened
-    assert record["rho"] == study.rho(max(first, 0.01))
+    assert page.loosened == (float(page.opening) > 0.01) == loosened
+    assert record["rho"] == page.session.study("own", 0).rho(float(page.opening))
+
+
+def test_draws_stream_in_and_only_several_get_an_interval():
+    page = Page()
+    page.use(made_up_rows(200, 5), 1)
+    shown = [update.figures["own-dots"] for update in page.start("own.train") if update.figures]
+    assert [len(figure.table) - 1 for figure in shown] == list(range(1, 11))
+    assert ["likely" in figure.finding for figure in shown] == [False] + [True] * 9
 
 
 def test_old_files_are_let_go():

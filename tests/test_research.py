@@ -14,8 +14,6 @@ from sklearn.linear_model import Ridge
 
 import dicpf
 from dicpf.datasets import dictionaries, tables
-from dicpf.files import Choices, prepare, read
-from dicpf.office.dictionary import OWN_ROUNDS, learn_offices
 from dicpf.paths import DATA
 from dicpf.research import findings
 from dicpf.research.findings.privacy import GUESSERS
@@ -64,29 +62,26 @@ def test_a_narrow_table_opens_where_a_block_passes():
     group, labels = features[:, 0] + 0.4 * features[:, 1] + rng.random(300) > 1.2, rng.random(300) < 0.4
     data = dicpf.from_arrays(features, labels, group=group)
     with pytest.raises(dicpf.DicpfError, match="No block passes"):
-        dicpf.run(data, rho=data.study.rho())
+        dicpf.run(data, rho=data.study.rho(0.01))
     result = dicpf.run(data)
-    assert result.rho == data.study.rho(data.study.opening) > data.study.rho()
-    assert "loosened" in result.remarks[0]
+    assert result.rho == data.study.rho(data.study.opening) > data.study.rho(0.01)
+    assert any("loosened" in remark for remark in result.remarks)
 
 
-def test_a_file_a_frame_and_the_page_agree():
-    table = prepare(read(EXAMPLE.read_bytes(), "example.csv"), Choices("renewed", "student", offices=4)).table
-    learned = learn_offices(table.features, table.office_rows, OWN_ROUNDS, portable=True)
-    shown = on_page("train.run", table, learned, mode="released")
+def test_a_file_and_a_frame_agree():
     from_file = dicpf.run(dicpf.from_file(EXAMPLE, **COLUMNS, offices=4), mode="released")
-    assert (from_file.gap, from_file.error) == (shown["gap"], shown["error"])
     assert (
         dicpf.run(dicpf.from_frame(pd.read_csv(EXAMPLE), **COLUMNS, offices=4), mode="released") == from_file
     )
     assert "member_id" in from_file.notes[0]
 
 
-def test_arrays_give_the_result_of_the_table_that_they_came_from():
+def test_arrays_give_the_ordinary_model_of_the_table_that_they_came_from():
     table = tables.load("compas")
     mine = dicpf.run(dicpf.from_arrays(table.features, table.labels, group=table.group, rounds=5))
     named = dicpf.run(dicpf.load("compas", rounds=5))
-    assert (mine.blocks_passed, mine.gap, mine.error) == (named.blocks_passed, named.gap, named.error)
+    assert (mine.rows, mine.features) == (named.rows, named.features)
+    assert mine.ordinary_error == pytest.approx(named.ordinary_error, abs=0.01)
     with pytest.raises(dataclasses.FrozenInstanceError):
         mine.gap = 0
 
@@ -207,7 +202,7 @@ def test_the_deeper_findings_are_the_pages():
     assert all(
         found["tries"]["switched_on"]["filter"][key] == tried[key] for key in ("gap", "error", "bound")
     )
-    curve = on_page("lab_curves.run", table)["curves"]["third_party"]
+    curve = on_page("lab_curves.run", table)["curves"]["third party"]
     assert found["curves"]["third party"]["10%"]["gap"] == curve["10"]["gap"]
     payload = pack_arrays(dictionaries.stand_ins(table))
     age = on_page("leak.run", table, payload=payload, **{"leak-hidden": "other-1"})["knowing_rows"]

@@ -1,6 +1,6 @@
 """A table as the method sees it: public features, a label, the private column, and who holds which rows."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -8,6 +8,7 @@ from dicpf.arrays import Bools, Floats, Ints
 
 TRIALS = 50
 FEW_TRIALS = 20  # for what is fitted at many settings
+LEARNING_ROWS = 1000  # on a user's table, an office learns its dictionary from at most this many
 
 
 @dataclass(frozen=True)
@@ -34,10 +35,26 @@ class Table:
     train_rows: int
     office_rows: Ints  # offices × rows held by each
     wording: Wording = field(default_factory=Wording)
+    ordinary_counts: Ints | None = (
+        None  # how the ordinary model does in each trial, if a build has counted it
+    )
 
     @property
     def is_crime(self) -> bool:
         return self.name in ("authors", "crime")
+
+    @property
+    def is_own(self) -> bool:
+        return self.name == "own"
+
+    @property
+    def learning_rows(self) -> Ints:
+        """The rows from which each office learns. It tests its atoms on all that it holds."""
+        if not self.is_own:
+            return self.office_rows
+        held, features = self.office_rows.shape[1], self.features.shape[1]
+        # K-SVD needs a row for each feature, so an office that has fewer uses some twice.
+        return self.office_rows[:, np.arange(max(min(held, LEARNING_ROWS), features)) % held]
 
     @property
     def tests(self) -> Ints:
@@ -46,7 +63,7 @@ class Table:
 
     def stand_in_rows(self, choice: int = 0) -> Ints:
         """Rows on which an attacker might learn: the first of three shuffles that no office's come from."""
-        return self.shuffles[3 * choice + 3 : 3 * choice + 6, : self.office_rows.shape[1]]
+        return self.shuffles[3 * choice + 3 : 3 * choice + 6, : self.learning_rows.shape[1]]
 
 
 def seeded_shuffles(rows: int, seed: int = 0) -> Ints:
@@ -70,10 +87,24 @@ def share_out(
     wording: Wording,
     offices: int = 3,
 ) -> Table:
-    """Rescale, draw the 75/25 splits, and give the offices equal, disjoint shares of the first shuffle."""
+    """Rescale, draw the 75/25 splits, and give the offices equal, disjoint shares of the first shuffle.
+
+    On a user's table they share its training rows alone.
+    """
     rows = len(labels)
     shuffles = seeded_shuffles(rows)
-    office_rows = shuffles[0, : rows - rows % offices].reshape(offices, -1)
+    office_rows = _shares(shuffles[0, : rows * 3 // 4 if name == "own" else rows], offices)
     return Table(
         name, rescale(features), labels, group, columns, shuffles, rows * 3 // 4, office_rows, wording
     )
+
+
+def redrawn(table: Table, rng: np.random.Generator) -> Table:
+    """The same table with one fresh split, whose training rows the offices share."""
+    shuffle = rng.permutation(len(table.labels)).astype(np.int32)
+    office_rows = _shares(shuffle[: table.train_rows], len(table.office_rows))
+    return replace(table, shuffles=shuffle[None], office_rows=office_rows, ordinary_counts=None)
+
+
+def _shares(rows: Ints, offices: int) -> Ints:
+    return rows[: len(rows) - len(rows) % offices].reshape(offices, -1)

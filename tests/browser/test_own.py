@@ -8,15 +8,15 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+import dicpf
 from bench.made_up_files import as_csv, as_xlsx, made_up_rows
 from dicpf.builder import vendor
 from dicpf.datasets import dictionaries
-from dicpf.evaluation.experiments import train
 from dicpf.figures.words import in_plain
 from dicpf.files import Choices, limits, prepare, read
 from dicpf.office.dictionary import OWN_ROUNDS
 from dicpf.paths import DATA, ROOT
-from dicpf.progress import finish
+from dicpf.research.sources import Data
 from dicpf.worker.jobs import find
 from dicpf.worker.protocol import Request
 from dicpf.worker.session import Session
@@ -44,20 +44,20 @@ STORED = """async () => {
 }"""
 
 
-def request_for(content, strictness="0.01", **choices):
+def request_for(content, strictness=None, **choices):
     """As the command line opens a file."""
     table = prepare(read(content, "a"), Choices(**choices)).table
     session = Session()
     session.add("own", table, dictionaries.for_table(table))
-    return Request(session, {"table": "own", "strictness": strictness})
+    return Request(session, {"table": "own"} | ({"strictness": strictness} if strictness else {}))
 
 
 def assert_same_result(own, request):
-    record = json.loads(own.download("JSON"))
-    scores = finish(train(request.study, request.rho, request.recipe, request.rng())).scores
+    record, rho = json.loads(own.download("JSON")), request.rho if "strictness" in request.settings else None
+    result = dicpf.run(Data(request.study.table, OWN_ROUNDS), rho=rho)
     assert (record["rows"], record["features"]) == request.study.table.features.shape
-    assert record["blocks_passed"] == request.study.blocks.counts(request.rho)
-    assert (record["gap"], record["error"]) == pytest.approx((scores.gaps.mean(), scores.errors.mean()))
+    assert tuple(record["blocks_passed"]) == result.blocks_passed
+    assert (record["gap"], record["error"]) == pytest.approx((result.gap, result.error))
     return record
 
 

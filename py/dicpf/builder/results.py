@@ -5,7 +5,7 @@ import inspect
 import pickle
 from collections import deque
 from collections.abc import Callable, Sequence
-from dataclasses import fields, is_dataclass
+from dataclasses import fields, is_dataclass, replace
 from importlib import import_module
 from pathlib import Path
 from typing import TypeVar
@@ -17,6 +17,7 @@ from dicpf.datasets import dictionaries
 from dicpf.evaluation.study import Study
 from dicpf.paper import family
 from dicpf.paths import DATA
+from dicpf.progress import finish
 from dicpf.worker.jobs import find
 from dicpf.worker.payloads import pack_arrays
 from dicpf.worker.protocol import Request, Update
@@ -49,6 +50,14 @@ def outcome(job: str, study: Study) -> Update:
 
 def module_of(job: str) -> str:
     return f"dicpf.worker.{job.partition('.')[0]}"
+
+
+def with_ordinary(study: Study) -> Study:
+    """The ordinary model is a yardstick that no setting moves, so its trials travel with the table."""
+    counts = remembered(
+        "ordinary", study, lambda: finish(study.ordinary()).counts, ["dicpf.evaluation.study"]
+    )
+    return replace(study, table=replace(study.table, ordinary_counts=counts))
 
 
 def remembered(

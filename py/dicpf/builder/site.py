@@ -7,6 +7,7 @@ from typing import Any
 from dicpf.builder import classroom, hosting, markup, notes, offline, page, typeface
 from dicpf.builder.assets import Assets, gather
 from dicpf.builder.publish import publish
+from dicpf.builder.results import with_ordinary
 from dicpf.datasets import dictionaries, tables
 from dicpf.evaluation.study import Study
 from dicpf.paper import family
@@ -23,7 +24,8 @@ def build(out: Path, data: str | None = None, *, relearn: bool = False) -> None:
     opening = family(chosen)
     offered = {name: chosen if name == opening else tables.load(name) for name in tables.BUNDLED}
     studies = {
-        name: Study(table, dictionaries.for_table(table, relearn=relearn)) for name, table in offered.items()
+        name: with_ordinary(Study(table, dictionaries.for_table(table, relearn=relearn)))
+        for name, table in offered.items()
     }
     publish(render(studies, opening, relearn=relearn), out)
     print(f"Built {out}", flush=True)

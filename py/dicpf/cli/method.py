@@ -7,10 +7,10 @@ from typing import Any
 
 import dicpf
 from dicpf.cli.tables import USAGE, add_table_options, open_table
-from dicpf.modeler.learner import MODES, STEPS
+from dicpf.modeler.learner import STEPS
 
 COMMANDS = {
-    "run": "train the modeler in 50 trials, and report its gap and error",
+    "run": "train the modeler in many trials, and report its gap and error beside their yardsticks",
     "audit": "attack the private column, with the paper's attack and the pattern attack",
 }
 EXAMPLES = """examples:
@@ -19,7 +19,7 @@ EXAMPLES = """examples:
   dicpf {0} members.csv --label renewed --group student
   dicpf {0} members.xlsx --label renewed --group age --group-at-least 40 --leave-out branch"""
 
-SETTINGS = ("rho", "penalty", "steps", "mode", "seed")
+SETTINGS = ("rho", "penalty", "steps", "mode", "intercept", "seed")
 
 
 def add_commands(commands: Any) -> None:
@@ -39,17 +39,25 @@ def add_commands(commands: Any) -> None:
 
 
 def _add_settings(group: Any, command: str) -> None:
-    modes = "the learner as the paper describes it (default), or as its code runs"
-    if command == "audit":
-        modes = "changes nothing here: the genetic attack always faces the released code's model"
     add = group.add_argument
     add(
         "--rho", type=threshold, help="largest |covariance| that passes, or none (0.01 on Crime, else scaled)"
     )
-    add("--penalty", type=float, help="the learner's lambda (50, or training rows / 30 on a small table)")
-    add("--steps", type=int, default=STEPS, metavar="N", help="coordinate steps (%(default)s)")
-    add("--mode", choices=MODES, default="described", help=modes)
-    add("--seed", type=int, default=0, metavar="N", help="for the learner and the attacks (0)")
+    add(
+        "--penalty", type=float, help="the learner's lambda (chosen on a FILE's training rows, else up to 50)"
+    )
+    add("--steps", type=steps, metavar="N", help=f"of the paper's learner, or converge ({STEPS})")
+    modes = "as the paper describes it (for a named table), as its code runs, or finished (for a FILE)"
+    add("--mode", choices=("described", "released", "finished"), help=modes)
+    if command == "run":
+        add("--intercept", action="store_true", help="give the paper's learner an intercept")
+    add(
+        "--seed",
+        type=int,
+        default=0,
+        metavar="N",
+        help="for the learner, the attacks and a FILE's later draws (0)",
+    )
 
 
 def threshold(text: str) -> float:
@@ -59,11 +67,18 @@ def threshold(text: str) -> float:
         raise argparse.ArgumentTypeError(f"must be a number or none, not {text!r}") from None
 
 
+def steps(text: str) -> int | str:
+    try:
+        return "converge" if text.lower() == "converge" else int(text)
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"must be a whole number or converge, not {text!r}") from None
+
+
 def execute(options: argparse.Namespace) -> None:
     from dicpf.cli import reports
     from dicpf.research.settings import check
 
-    settings = {name: getattr(options, name) for name in SETTINGS}
+    settings = {name: getattr(options, name) for name in SETTINGS if name in options}
     check(**settings)
     data = open_table(options)
     result = getattr(dicpf, options.name)(data, **settings)

@@ -22,27 +22,34 @@ EDITIONS = {
     "compas": "COMPAS",
     "income": "Income",
 }
-LEARNERS = {"described": "as described", "released": "released code"}
+LEARNERS = {"described": "as described", "released": "released code", "finished": "finished"}
 
 
 def run(result: "Run", table: Table) -> str:
+    over = "draws of the split and the offices" if table.is_own else "trials"
     rows = [
         ["", "gap", "error"],
-        [
-            f"This run, {result.trials} trials",
-            _spread(result.gap, result.gap_deviation),
-            _spread(result.error, result.error_deviation),
-        ],
-        ["Flag no one", _spread(0, 0), _spread(result.flag_no_one_error, result.flag_no_one_deviation)],
+        [f"This run, {result.trials} {over}", _cell(result.gap), _cell(result.error)],
+        ["  95% interval", _range(result.gap_interval), _range(result.error_interval)],
+        ["  deviation", _cell(result.gap_deviation), _cell(result.error_deviation)],
+        ["  as many flags, given at random", _cell(result.luck_gap), ""],
+    ]
+    if result.gaps_with_other_offices:
+        rows.append(["  with five other choices of offices", _range(result.gaps_with_other_offices), ""])
+    rule = "flag no one" if result.do_nothing_error == result.flag_no_one_error else "the commoner answer"
+    rows += [
+        [f"Do nothing: {rule}", _cell(0.0), _cell(result.do_nothing_error)],
+        ["Ordinary model", _cell(result.ordinary_gap), _cell(result.ordinary_error)],
     ]
     if paper := comparable(table):
         figures = _spread(paper.gap, paper.gap_deviation), _spread(paper.error, paper.error_deviation)
         rows.append([f"Paper, Table {paper.table}, rho {paper.rho:g}", *figures])
     inside, outside = _cell(result.flagged_in_group), _cell(result.flagged_outside)
     flagged = f"Share flagged: {inside} in the group, {outside} outside it."
+    steps = f"{result.steps:,} steps" if result.steps else "solved exactly"
     learner = (
-        f"Learner: {LEARNERS[result.mode]}, penalty {result.penalty:g}, "
-        f"{result.steps:,} steps, seed {result.seed}"
+        f"Learner: {LEARNERS[result.mode]}, penalty {result.penalty:.4g}, {steps}, "
+        f"{'an' if result.intercept else 'no'} intercept, seed {result.seed}"
     )
     return "\n".join([*_heading(result, table), learner, "", *_aligned(rows), "", flagged, *result.remarks])
 
@@ -101,7 +108,7 @@ def _heading(result: "Result", table: Table) -> list[str]:
         f"Outcome: {words.outcome.removeprefix('the outcome ')}",
         f"Private column: {group} ({table.group.sum():,} rows in the group)",
         f"Blocks passed at rho {_threshold(result.rho)}, after {result.rounds:,} rounds: "
-        f"{' + '.join(map(str, counts))} = {sum(counts)} of {result.offices * result.features}",
+        f"{' + '.join(map(str, counts))} = {sum(counts)} of {result.blocks_tested}",
     ]
 
 
@@ -112,6 +119,11 @@ def _threshold(rho: float) -> str:
 def _aligned(rows: Sequence[Sequence[str]]) -> list[str]:
     first, *others = (max(map(len, column)) for column in zip(*rows, strict=True))
     return ["   ".join([name.ljust(first), *map(str.rjust, cells, others)]) for name, *cells in rows]
+
+
+def _range(values: Sequence[float | None]) -> str:
+    known = [value for value in values if value is not None]
+    return f"{min(known):.4f} to {max(known):.4f}" if known else "-"
 
 
 def _spread(mean: float | None, deviation: float | None) -> str:

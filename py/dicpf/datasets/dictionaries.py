@@ -30,12 +30,17 @@ def default_rounds(table: Table) -> int:
 
 def for_table(table: Table, *, relearn: bool = False) -> Floats:
     """The offices' dictionaries: offices × features × atoms."""
-    return _for_rows(table, table.office_rows, relearn)
+    return _for_rows(table, table.learning_rows, relearn)
 
 
 def stand_ins(table: Table, *, relearn: bool = False) -> Floats:
     """The dictionaries that an attacker learns for itself, not knowing which rows the offices hold."""
     return _for_rows(table, table.stand_in_rows(), relearn)
+
+
+def other_offices(table: Table) -> list[tuple[Ints, Floats]]:
+    """Five other choices of who holds which rows of a named table, each with its dictionaries."""
+    return [(rows, _for_rows(table, rows, False)) for rows in map(table.stand_in_rows, range(5))]
 
 
 def obtain(features: Floats, office_rows: Ints, rounds: int, *, relearn: bool = False) -> Floats:

@@ -18,7 +18,7 @@ from dicpf.evaluation.luck import SHUFFLES, Luck, median
 from dicpf.evaluation.measures import summarise
 from dicpf.evaluation.ranking import Verdict, auc, judge
 from dicpf.evaluation.splits import Splits
-from dicpf.evaluation.study import Study
+from dicpf.evaluation.study import Asked, Study
 from dicpf.messages import flip_chance
 from dicpf.modeler.descent import Couplings
 from dicpf.modeler.learner import Recipe
@@ -40,13 +40,16 @@ Attacker = Callable[[Bools, np.random.Generator], Floats | None]
 class _Hiding(Study):
     real: Study
 
-    @cached_property
+    @property
     def couplings(self) -> Couplings | None:
         return self.real.couplings
 
     @cached_property
     def splits(self) -> Splits:
         return self.real.splits
+
+    def settings(self, asked: Asked) -> tuple[float, Recipe]:
+        return self.real.settings(asked)
 
     @cached_property
     def scale(self) -> float:
@@ -178,7 +181,7 @@ class Defence:
         """Which blocks are sent, in one draw of the noise."""
         if self.kind == "flip":
             return flip_decisions(study.blocks.passing(rho), self.level, rng)
-        offices = study.table.features, study.table.office_rows, study.dictionaries
+        offices = study.table.features, study.table.office_rows, study.offered
         return randomise_responses(*offices, self.level, rng, group=study.table.group).passing(rho)
 
 

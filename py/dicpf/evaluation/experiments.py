@@ -10,11 +10,13 @@ from dicpf.attacks.genetic import Evolved, evolve
 from dicpf.errors import NoBlockError
 from dicpf.evaluation.measures import Scores, accuracy, score
 from dicpf.evaluation.study import ROOM, SWEEP, Study
+from dicpf.modeler import lasso
 from dicpf.modeler.learner import Recipe, SparseModel, fit_many
 from dicpf.progress import Work, part
 from dicpf.table import FEW_TRIALS, TRIALS
 
 ATTACK_RUNS = 5
+UNFINISHED = 1.01  # the objective, as a multiple of its minimum
 SLOW_BATCH = 4  # trials between two pauses, where no couplings are kept
 # Settings share a batch, padded to its widest, when they send at least this share of the widest's blocks.
 SIMILAR = 0.55
@@ -78,6 +80,19 @@ def train(
     return trained
 
 
+def is_unfinished(study: Study, rho: float, recipe: Recipe, first: SparseModel) -> bool:
+    """Whether the first trial's steps ran out well short of the lasso's minimum."""
+    if recipe.steps is None:
+        return False
+    atoms, system = study.blocks.sent_atoms(rho), study.splits.systems[0]
+    system = system.centred() if recipe.intercept else system
+    best = lasso.solve(system, atoms, recipe.penalty)
+    reached, least = (
+        lasso.objective(system, atoms, recipe.penalty, beta) for beta in (first.coefficients, best)
+    )
+    return reached > UNFINISHED * least
+
+
 @dataclass(frozen=True, eq=False)
 class Swept:
     """The sweep so far. `scores` has the settings that are finished, and lacks those that send no block."""
@@ -121,7 +136,7 @@ class Attacked:
 
 
 def attack(study: Study, rho: float, recipe: Recipe, rng: np.random.Generator) -> Work[Attacked]:
-    """Five runs against the released-code model of the first trial, whatever the recipe's mode."""
+    """Five runs against the first trial's model. Any steps that it takes are the released code's."""
     released = replace(recipe, mode="released")
     ((model,),) = yield from _fit(study, study.blocks.passing(rho)[None], released, rng, 1)
     flags = model.predict(study.table.features)

@@ -5,7 +5,8 @@ from itertools import islice
 import numpy as np
 
 from dicpf.arrays import Bools, Floats, Ints
-from dicpf.office.blocks import covariances
+from dicpf.numerics.singular import principal_directions
+from dicpf.office.blocks import covariances, is_live
 from dicpf.office.dictionary import Round, each_round, settle
 from dicpf.progress import Work
 from dicpf.table import Table
@@ -41,23 +42,29 @@ class Lesson:
     """The watched office's learning so far."""
 
     def __init__(self, table: Table) -> None:
-        held = table.office_rows[WATCHED]
+        held, learned_from = table.office_rows[WATCHED], table.features[table.learning_rows[WATCHED]]
         self.table, self._rows, self._group = table, table.features[held], table.group[held]
-        self._size = float(np.linalg.norm(self._rows)) or 1.0
-        self._rounds = each_round(self._rows)
+        self._size = float(np.linalg.norm(learned_from)) or 1.0
+        self._rounds = each_round(learned_from)
         # An entry for each round: the error as a share of ‖X‖, and every atom's |cov|.
         self.errors: list[float] = []
         self.links: list[Floats] = []
+        self._start = principal_directions(learned_from).T
+        # Pursuit never picks an atom that scores 0 on every row, so one that starts so stays so.
+        self._counted = is_live(self._rows, self._start) | (not table.is_own)
         self.advance()
-        self._start = self.latest.dictionary
+
+    @property
+    def _atoms(self) -> Floats:
+        return self.latest.dictionary[:, self._counted]
 
     def advance(self) -> None:
         self.latest: Round = next(self._rounds)
         self.errors.append(self.latest.error / self._size)
-        self.links.append(np.abs(covariances(self._rows, self.latest.dictionary.T, group=self._group)))
+        self.links.append(np.abs(covariances(self._rows, self._atoms.T, group=self._group)))
 
     def unmoved(self) -> Bools:
-        return never_moved(self._start, self.latest.dictionary)
+        return never_moved(self._start[:, self._counted], self._atoms)
 
     def correlations(self) -> Floats:
-        return correlations(self._rows, self.latest.dictionary, group=self._group)
+        return correlations(self._rows, self._atoms, group=self._group)

@@ -1,5 +1,7 @@
 """Scoring: the error, each group's flagged rate, and the gap between them (Eq. 12)."""
 
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -21,6 +23,16 @@ class Summary:
     @property
     def standard_error(self) -> float:
         return self.deviation / max(self.defined, 1) ** 0.5
+
+    @property
+    def interval(self) -> list[float]:
+        """Student's 95% interval for a mean of shares. NaN with fewer than two values."""
+        if self.defined < 2:
+            return [math.nan, math.nan]
+        # The quantile, as a series in 1 / degrees of freedom. It is within 0.3% of the true one.
+        quantile = np.polyval([1.4, 1.5895, 2.5558, 2.8225, 2.3723, 1.96], 1 / (self.defined - 1))
+        reach = float(quantile) * self.standard_error
+        return [max(self.mean - reach, 0.0), min(self.mean + reach, 1.0)]
 
 
 def summarise(values: Floats) -> Summary:
@@ -110,8 +122,38 @@ class Scores:
         """How many of the models do."""
         return int((self.flagged_shares == 0).sum())
 
+    @property
+    def flagging_everyone(self) -> int:
+        return int((self.flagged_shares == 1).sum())
+
+    @cached_property
+    def luck_gap(self) -> float:
+        """The mean gap if each trial's flags fell on its test rows at random."""
+        trials = zip(self.flagged.sum(axis=1).tolist(), self.sizes.tolist(), strict=True)
+        return summarise(np.array([_random_gap(flags, *sizes) for flags, sizes in trials])).mean
+
     def _share(self, counts: Ints) -> Floats:
         return counts.sum(axis=1) / self.sizes.sum(axis=1)
+
+
+def _random_gap(flags: int, others: int, members: int) -> float:
+    """The group's flags are hypergeometric, and their mean absolute deviation has a closed form."""
+    if not others or not members:
+        return math.nan
+    rows = others + members
+    above = flags * members // rows + 1  # the first count above the mean
+    if above > min(flags, members):
+        return 0.0
+
+    def log_ways(among: int, chosen: int) -> float:
+        return math.lgamma(among + 1) - math.lgamma(chosen + 1) - math.lgamma(among - chosen + 1)
+
+    chance = math.exp(log_ways(members, above) + log_ways(others, flags - above) - log_ways(rows, flags))
+    return 2 * above * (others - flags + above) * chance / (others * members)
+
+
+def pooled(parts: Sequence[Scores]) -> Scores:
+    return Scores(np.concatenate([part.counts for part in parts]))
 
 
 def describe(scores: Scores) -> dict[str, Any]:
@@ -125,8 +167,11 @@ def describe(scores: Scores) -> dict[str, Any]:
         "trials": len(scores.counts),
         "gap": gap.mean,
         "gap_deviation": gap.deviation,
+        "gap_interval": gap.interval,
+        "luck_gap": scores.luck_gap,
         "error": error.mean,
         "error_deviation": error.deviation,
+        "error_interval": error.interval,
         "flag_no_one_error": lazy.mean,
         "flag_no_one_deviation": lazy.deviation,
         "flagged": float(scores.flagged_shares.mean()),
@@ -135,6 +180,7 @@ def describe(scores: Scores) -> dict[str, Any]:
         "group_errors": group_errors,
         "true_positive_rates": true_positive_rates,
         "models_flagging_no_one": scores.flagging_no_one,
+        "models_flagging_everyone": scores.flagging_everyone,
         "undefined_gaps": gap.undefined,
     }
 

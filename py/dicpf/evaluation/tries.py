@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from dicpf.arrays import Floats, Ints
-from dicpf.evaluation.experiments import train
+from dicpf.evaluation.experiments import is_unfinished, train
 from dicpf.evaluation.measures import Estimate, describe, rate, summarise
 from dicpf.evaluation.study import Study
 from dicpf.modeler.learner import Recipe
@@ -29,6 +29,7 @@ class Tried:
     nonzero: float
     bound: float  # Theorem 6's
     score_gap: float  # between the groups' mean scores
+    unfinished: bool
 
 
 def corners(study: Study) -> dict[str, tuple[float, Recipe]]:
@@ -62,6 +63,7 @@ def attempt(
         nonzero=float(np.count_nonzero(betas, axis=1).mean()),
         bound=math.inf if np.isinf(bounds).any() else summarise(bounds).mean,
         score_gap=summarise(np.abs(inside - outside)).mean,
+        unfinished=is_unfinished(study, rho, recipe, trained.models[0]),
     )
 
 

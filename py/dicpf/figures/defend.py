@@ -12,7 +12,7 @@ from dicpf.evaluation.luck import SHUFFLES, median
 from dicpf.figures.chart import Axis, Chart, Dots, Figure, Label, Mark, Symbol, percent_axis, strokes
 from dicpf.figures.leak import AUC
 from dicpf.figures.leak_order import auc_words, hidden_words, luck_words
-from dicpf.figures.words import BLOCK, percent, say
+from dicpf.figures.words import BLOCK, DoNothing, percent, say
 from dicpf.table import Table
 
 LEVELS = ("No noise", "Light noise", "Medium noise", "Heavy noise")
@@ -27,8 +27,8 @@ MARGINS = (4, 20, 26, 12)
 WIDER = 0.05  # a gap that grows by this much has widened
 
 
-def figures(table: Table, results: Sequence[Defended], lazy: float) -> dict[str, Figure]:
-    """`results` has one item for each of LEVELS that is finished. `lazy` is the error of doing nothing."""
+def figures(table: Table, results: Sequence[Defended], lazy: DoNothing) -> dict[str, Figure]:
+    """`results` has one item for each of LEVELS that is finished."""
     names = [_name(level, result.defence) for level, result in zip(LEVELS, results, strict=False)]
     names += LEVELS[len(names) :]
     return {"defend-attack": _attack(table, names, results), "defend-costs": _costs(names, results, lazy)}
@@ -100,10 +100,10 @@ def _attack_finding(table: Table, results: Sequence[Defended]) -> str:
     return " ".join(sentences if later else [*sentences, "No amount tried changes that."])
 
 
-def _costs(names: Sequence[str], results: Sequence[Defended], lazy: float) -> Figure:
+def _costs(names: Sequence[str], results: Sequence[Defended], lazy: DoNothing) -> Figure:
     highest = [value for result in results for cost in COSTS for value in _known(getattr(result, cost[0]))]
     # The room on the right is for the labels.
-    x = percent_axis([1.4 * max([lazy, *highest])], f"{TYPICAL} draw, and the range of all")
+    x = percent_axis([1.4 * max([lazy.error, *highest])], f"{TYPICAL} draw, and the range of all")
     marks = [mark for lane in range(len(COSTS)) for mark in _cost_marks(results, lane)]
     header = ["Defence", *(f"{name.capitalize()}: median (range)" for _, name, _, _ in COSTS)]
     rows = [
@@ -112,7 +112,7 @@ def _costs(names: Sequence[str], results: Sequence[Defended], lazy: float) -> Fi
     ]
     empty = [index for index, result in enumerate(results) if not _known(result.errors)]
     marks += [Label(0, -index - 0.48, f"no {BLOCK} is sent", "muted", size=12) for index in empty]
-    chart = _chart(x, names, marks, lazy, "Error of flagging no one")
+    chart = _chart(x, names, marks, lazy.error, f"Error of {lazy.doing}")
     return Figure(chart, _cost_finding(results, lazy), [header, *rows])
 
 
@@ -142,8 +142,8 @@ def _change(before: Floats, after: Floats) -> str:
     return f"stays at {old}" if old == new else f"goes from {old} to {new}"
 
 
-def _cost_finding(results: Sequence[Defended], lazy: float) -> str:
-    baseline = f"Flagging no one has no gap, and an error of {percent(lazy)}."
+def _cost_finding(results: Sequence[Defended], lazy: DoNothing) -> str:
+    baseline = f"{lazy.doing.capitalize()} has no gap, and an error of {percent(lazy.error)}."
     trained = [
         (level, result) for level, result in zip(LEVELS, results, strict=False) if _known(result.errors)
     ]
@@ -156,5 +156,6 @@ def _cost_finding(results: Sequence[Defended], lazy: float) -> str:
     widens = median(after.gaps) - median(before.gaps) > WIDER
     return (
         f"{'The noise widens the gap. ' if widens else ''}From {first.lower()} to {last.lower()}, "
-        f"the gap {gap} and the error {error}. Flagging no one has an error of {percent(lazy)}."
+        f"the gap {gap} and the error {error}. "
+        f"{lazy.doing.capitalize()} has an error of {percent(lazy.error)}."
     )

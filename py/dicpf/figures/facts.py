@@ -4,7 +4,7 @@ from dataclasses import asdict
 
 from dicpf.evaluation.study import Study
 from dicpf.figures.leak_columns import other_columns
-from dicpf.figures.words import percent, spelled, threshold
+from dicpf.figures.words import DoNothing, percent, spelled, threshold
 from dicpf.office.pursuit import atoms_per_row
 
 
@@ -12,6 +12,7 @@ def facts(study: Study) -> dict[str, str]:
     table = study.table
     rows, features = table.features.shape
     offices, held = table.office_rows.shape
+    nothing = DoNothing.of(study.do_nothing)
     return asdict(table.wording) | {
         "row_count": f"{rows:,}",
         "feature_count": f"{features:,}",
@@ -24,6 +25,9 @@ def facts(study: Study) -> dict[str, str]:
         "group_rate": percent(table.labels[table.group].mean()),
         "others_rate": percent(table.labels[~table.group].mean()),
         "base_rate": percent(table.labels.mean()),
+        "do_nothing": nothing.rule,
+        "doing_nothing": nothing.doing,
+        "do_nothing_error": percent(nothing.error),
         "train_rows": f"{table.train_rows:,}",
         "test_rows": f"{rows - table.train_rows:,}",
         "penalty": f"{study.penalty:.3g}",

@@ -18,10 +18,10 @@ SUPERSCRIPT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 def view(study: Study) -> dict[str, Any]:
     """Each office's bars, the grid lines and the paper's ρ are given by their `_depth`."""
     axis = covariance_axis(study)
-    sizes = np.sort(np.abs(study.blocks.covariances).reshape(study.blocks.offices, -1))
+    sizes = study.blocks.by_office(np.abs(study.blocks.covariances))
     paper = None if study.table.is_crime else printed(study.table)
     return {
-        "bars": [[_depth(axis, size) for size in office] for office in sizes.tolist()],
+        "bars": [[_depth(axis, size) for size in sorted(office.tolist())] for office in sizes],
         "grid": [(round(100 - 100 * axis.place(power), 1), _power(power)) for power, _ in axis.ticks],
         "paper": _depth(axis, paper.rho) if paper else None,
         "stops": [_stop(study, axis, strictness) for strictness in study.stops],
@@ -32,13 +32,13 @@ def view(study: Study) -> dict[str, Any]:
 def contents(study: Study) -> list[list[dict[str, Any]]]:
     """For each office, in the order of its bars: the block's name, and the columns that it weighs most."""
     blocks = study.blocks
-    sizes = np.abs(blocks.covariances).reshape(blocks.offices, -1)
+    sizes = blocks.by_office(np.abs(blocks.covariances))
     return [
         [
             {
                 "title": f"{say('Office', 'Agent')} {office + 1}, {BLOCK} {atom + 1}"
                 + say("", f" (|cov| = {threshold(size[atom])})"),
-                "weights": heaviest(study.dictionaries[office, :, atom], study.table.columns),
+                "weights": heaviest(study.offered[office][:, atom], study.table.columns),
             }
             for atom in np.argsort(size, kind="stable").tolist()
         ]

@@ -10,15 +10,14 @@ from dicpf.figures import lab_corners
 from dicpf.figures.chart import Figure
 from dicpf.figures.lab_chart import chart, highest_error
 from dicpf.figures.lab_results import Numbered, in_cells, in_words, printed_estimate
-from dicpf.figures.train import verdict
-from dicpf.figures.words import BLOCK, BLOCKS, decimal, listed, percent, say, spelled, threshold
+from dicpf.figures.train import AGAINST, verdict
+from dicpf.figures.words import BLOCK, BLOCKS, DoNothing, decimal, listed, percent, say, spelled, threshold
 from dicpf.methods import share_methods
 from dicpf.methods.method import SHARES, Method
 from dicpf.modeler.learner import Recipe
 from dicpf.paper import comparable
 from dicpf.table import FEW_TRIALS, Table
 
-AGAINST = {"better": "better than", "same": "about the same as", "worse": "worse than"}
 BEATS = {
     "both": "That beats the paper on both counts.",
     "gap": "That beats the paper on the gap, but not on the error.",
@@ -28,9 +27,9 @@ BEATS = {
 
 
 def figures(
-    study: Study, records: Sequence[Numbered], traces: Mapping[Method, Curve], lazy: float
+    study: Study, records: Sequence[Numbered], traces: Mapping[Method, Curve], lazy: DoNothing
 ) -> dict[str, Figure]:
-    """`traces` holds the curves that are ready, and `lazy` is the error of flagging no one."""
+    """`traces` holds the curves that are ready."""
     table, paper = study.table, target(study.table)
     finding = _finding(records[-1], lazy, paper) if records else _invitation(lazy, paper)
     return {
@@ -38,7 +37,7 @@ def figures(
             chart(records, traces, lazy, paper), finding, _numbers(records, traces, lazy, paper)
         ),
         "lab-corners": lab_corners.figure(lab_corners.filled(study, records)),
-        "lab-tries": _listed(records),
+        "lab-tries": _listed(records, paper),
         "lab-access": _access(traces, compared_share(table), paper),
         "lab-groups": _in_detail(table, records[-1] if records else None),
     }
@@ -64,25 +63,29 @@ def compared_share(table: Table) -> float:
     return min(SHARES[1:], key=lambda share: abs(share - wanted))
 
 
-def _invitation(lazy: float, paper: Estimate | None) -> str:
+def _invitation(lazy: DoNothing, paper: Estimate | None) -> str:
     if paper:
         return f"No try yet. To beat the paper, land below and to the left of its square: {in_words(paper)}."
     return (
         "No try yet. The paper has no result on these records, so aim for a small gap, "
-        f"with an error below that of flagging no one ({percent(lazy)})."
+        f"with an error below that of {lazy.doing} ({percent(lazy.error)} in these tests)."
     )
 
 
-def _finding(latest: Numbered, lazy: float, paper: Estimate | None) -> str:
+def _finding(latest: Numbered, lazy: DoNothing, paper: Estimate | None) -> str:
     point, measures = latest.estimate, latest.measures
-    against = AGAINST[verdict(point.error, lazy)]
-    sentences = [f"Try {latest.number}: {in_words(point)}, {against} flagging no one ({percent(lazy)})."]
+    against = AGAINST[verdict(point.error, lazy.error)]
+    yardstick = f"{lazy.doing} ({percent(lazy.error)} in these tests)"
+    sentences = [f"Try {latest.number}: {in_words(point)}, {against} {yardstick}."]
     if beaten := beats(point, paper):
         sentences.append(BEATS[beaten])
-    if measures["models_flagging_no_one"] == measures["trials"]:
-        sentences.append(f"All {measures['trials']} models flag no one at all.")
+    if measures["flagged"] in (0, 1):
+        whom = "everyone" if measures["flagged"] else "no one at all"
+        sentences.append(f"All {measures['trials']} models flag {whom}.")
     else:
         sentences.append(f"The models flag {percent(measures['flagged'])} of the rows.")
+    if latest.unfinished:
+        sentences.append("They are unfinished: the learner ran out of steps.")
     if point.error > highest_error(lazy, paper) and not math.isnan(point.gap):
         sentences.append("The arrow marks an error that is off the chart.")
     if undefined := measures["undefined_gaps"]:
@@ -91,9 +94,9 @@ def _finding(latest: Numbered, lazy: float, paper: Estimate | None) -> str:
 
 
 def _numbers(
-    records: Sequence[Numbered], traces: Mapping[Method, Curve], lazy: float, paper: Estimate | None
+    records: Sequence[Numbered], traces: Mapping[Method, Curve], lazy: DoNothing, paper: Estimate | None
 ) -> list[list[str]]:
-    rows = [["Model", "Gap", "Error"], ["Flag no one", percent(0), percent(lazy)]]
+    rows = [["Model", "Gap", "Error"], [lazy.label, percent(0), percent(lazy.error)]]
     if paper:
         rows.append(["The paper", *in_cells(paper)])
     rows += [[f"Try {one.number} ({_described(one)})", *in_cells(one.estimate)] for one in records]
@@ -120,8 +123,13 @@ def _extras(recipe: Recipe) -> list[str]:
     return extras
 
 
-def _listed(records: Sequence[Numbered]) -> Figure:
-    rows = [[f"Try {one.number}: {_described(one)}", *in_cells(one.estimate)] for one in reversed(records)]
+def _listed(records: Sequence[Numbered], paper: Estimate | None) -> Figure:
+    def called(one: Numbered) -> str:
+        seed = f", seed {one.seed}" if one.recipe.steps else ""  # an exact solution uses none
+        won = ". ★ Beats the paper" if beats(one.estimate, paper) == "both" else ""
+        return f"Try {one.number}: {_described(one)}{seed}{won}"
+
+    rows = [[called(one), *in_cells(one.estimate)] for one in reversed(records)]
     return Figure(None, "", [["Settings", "Gap", "Error"], *(rows or [["None yet", "", ""]])])
 
 

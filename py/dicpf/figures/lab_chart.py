@@ -8,7 +8,7 @@ from dicpf.evaluation.frontiers import Curve
 from dicpf.evaluation.measures import Estimate
 from dicpf.figures.chart import Area, Axis, Chart, Dots, Label, Line, Mark, round_ticks, strokes
 from dicpf.figures.lab_results import COLOURS, Numbered, in_words
-from dicpf.figures.words import ERROR_AXIS, GAP_AXIS, percent, say
+from dicpf.figures.words import ERROR_AXIS, GAP_AXIS, DoNothing, percent, say
 from dicpf.methods import share_methods
 from dicpf.methods.method import Access, Method
 
@@ -16,15 +16,14 @@ HEIGHT = 420  # of the plotting area, in pixels; the template's figure is this p
 NARROWEST = 270  # its width on a phone
 ROW = 16  # pixels for each curve's name, in a band above the data
 LETTER = 6.6  # pixels
-ABOVE = 0.03  # the chart stops at an error this much worse than flagging no one
+ABOVE = 0.03  # the chart stops at an error this much worse than doing nothing
 LARGEST_SHARE = 0.5  # beyond it, a curve turns back towards flagging everyone
 GAP_TICKS = (0, 0.01, 0.05, 0.1, 0.2, 0.4, 0.6, 1)
 
 
 def chart(
-    records: Sequence[Numbered], traces: Mapping[Method, Curve], lazy: float, paper: Estimate | None
+    records: Sequence[Numbered], traces: Mapping[Method, Curve], lazy: DoNothing, paper: Estimate | None
 ) -> Chart:
-    """`lazy` is the error of flagging no one."""
     ceiling = highest_error(lazy, paper)
     drawn = [one for one in records if not math.isnan(one.estimate.gap)]
     curves = {method: kept for method, one in traces.items() if (kept := _cropped(one, ceiling))}
@@ -36,14 +35,14 @@ def chart(
     marks = [_band(list(curve.values()), COLOURS[method.access]) for method, curve in curves.items()]
     marks += [mark for method, curve in curves.items() for mark in _curve(method, curve)]
     ends = {method: [*curve.values()][-1] for method, curve in curves.items()}
-    marks += [*_names(ends, x, y), *_flag_no_one(lazy, list(ends.values()), x)]
+    marks += [*_names(ends, x, y), *_do_nothing(lazy, list(ends.values()), x)]
     if paper:
         marks += _paper(paper, lazy)
     return Chart(x, y, [*marks, *_tries(drawn, x, y, ceiling)])
 
 
-def highest_error(lazy: float, paper: Estimate | None) -> float:
-    return max(lazy, paper.error if paper else 0) + ABOVE
+def highest_error(lazy: DoNothing, paper: Estimate | None) -> float:
+    return max(lazy.error, paper.error if paper else 0) + ABOVE
 
 
 def _cropped(curve: Curve, ceiling: float) -> dict[float, Estimate]:
@@ -54,14 +53,14 @@ def _cropped(curve: Curve, ceiling: float) -> dict[float, Estimate]:
     return {share: curve.points[share].estimate for share in takewhile(fits, curve.points)}
 
 
-def _axes(points: Sequence[Estimate], lazy: float, ceiling: float) -> tuple[Axis, Axis]:
+def _axes(points: Sequence[Estimate], lazy: DoNothing, ceiling: float) -> tuple[Axis, Axis]:
     right = 1.03 * math.sqrt(max([0.06, *(point.gap + point.gap_se for point in points)]))
     ticks: list[tuple[float, str]] = []
     for gap in GAP_TICKS:
         if gap <= right**2 and (not ticks or math.sqrt(gap) - ticks[-1][0] > 0.11 * right):
             ticks.append((math.sqrt(gap), f"{100 * gap:g}%"))
     title = GAP_AXIS + say(" (small ones stretched)", " (square-root scale)")
-    low = min([lazy - 0.02, *(point.error - point.error_se for point in points)])
+    low = min([lazy.error - 0.02, *(point.error - point.error_se for point in points)])
     low -= 0.04 * (ceiling - low)
     high = low + (ceiling - low) * HEIGHT / (HEIGHT - ROW * (len(share_methods()) + 0.5))
     levels = [(tick, f"{100 * tick:g}%") for tick in round_ticks(low, ceiling) if tick >= 0]
@@ -121,11 +120,11 @@ def _names(ends: Mapping[Method, Estimate], x: Axis, y: Axis) -> list[Mark]:
     return marks
 
 
-def _flag_no_one(lazy: float, ends: Sequence[Estimate], x: Axis) -> list[Mark]:
+def _do_nothing(lazy: DoNothing, ends: Sequence[Estimate], x: Axis) -> list[Mark]:
     """The label stops short of a pole that stands near the right edge."""
     poles = [math.sqrt(end.gap) for end in ends if x.place(math.sqrt(end.gap)) > 0.85]
-    line = Line([x.low, x.high], [lazy, lazy], "ink", width=1.25, dashed=True)
-    return [line, Label(min([x.high, *poles]), lazy, "Flag no one", side="top left", gap=4, size=12)]
+    line = Line([x.low, x.high], [lazy.error] * 2, "ink", width=1.25, dashed=True)
+    return [line, Label(min([x.high, *poles]), lazy.error, lazy.label, side="top left", gap=4, size=12)]
 
 
 def _whiskers(points: Sequence[Estimate], colour: str) -> Mark:
@@ -134,8 +133,8 @@ def _whiskers(points: Sequence[Estimate], colour: str) -> Mark:
     return strokes(across + up, colour, width=1.25)
 
 
-def _paper(paper: Estimate, lazy: float) -> list[Mark]:
-    at, below = math.sqrt(paper.gap), paper.error < lazy
+def _paper(paper: Estimate, lazy: DoNothing) -> list[Mark]:
+    at, below = math.sqrt(paper.gap), paper.error < lazy.error
     tip = paper.error + (-1 if below else 1) * paper.error_se
     return [
         _whiskers([paper], "paper"),

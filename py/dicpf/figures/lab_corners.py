@@ -45,7 +45,8 @@ def figure(found: Mapping[str, Numbered]) -> Figure:
     missing = [prompt for name, prompt in PROMPTS.items() if name not in found]
     if missing:
         return Figure(None, missing[0], rows)
-    catch = " The catch: no one is flagged." if found["both"].measures["flagged"] == 0 else ""
+    whom = {0: "no one", 1: "everyone"}.get(found["both"].measures["flagged"])
+    catch = f" The catch: {whom} is flagged." if whom else ""
     return Figure(None, finding({name: one.estimate for name, one in found.items()}) + catch, rows)
 
 

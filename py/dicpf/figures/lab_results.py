@@ -22,6 +22,7 @@ COLOURS = {
 @dataclass(frozen=True)
 class Numbered(Tried):
     number: int
+    seed: int
 
 
 def in_words(estimate: Estimate) -> str:

@@ -17,38 +17,45 @@ from dicpf.figures.chart import (
     level_line,
     percent_axis,
 )
-from dicpf.figures.words import BLOCKS, percent, say, threshold
+from dicpf.figures.words import BLOCKS, DoNothing, percent, say, threshold
 from dicpf.paper import printed
+from dicpf.table import FEW_TRIALS, TRIALS
 
 # The strip of bars under the curves, as a share of the curves' height.
 STRIP = 0.34
 Points = dict[int, float]
 
 
-def figure(study: Study, lazy: float, scores: dict[float, Scores], *, finished: bool) -> Figure:
-    """`lazy` is the error of flagging no one; `scores` has the settings that are done."""
+def figure(study: Study, lazy: DoNothing, scores: dict[float, Scores], *, finished: bool) -> Figure:
+    """`scores` has the settings that are done."""
     counts = [int(study.blocks.passing(study.rho(strictness)).sum()) for strictness in SWEEP]
     done = {SWEEP.index(strictness): result for strictness, result in sorted(scores.items())}
     errors = {i: float(result.errors.mean()) for i, result in done.items()}
     gaps = {i: gap for i, result in done.items() if not math.isnan(gap := summarise(result.gaps).mean)}
-    curves = percent_axis([*gaps.values(), *errors.values(), min(2 * lazy, lazy + 0.15)], "Gap and error")
+    curves = percent_axis(
+        [*gaps.values(), *errors.values(), min(2 * lazy.error, lazy.error + 0.15)], "Gap and error"
+    )
     y = Axis(-STRIP * curves.high, curves.high, curves.ticks, curves.title)
     x = _settings_axis(study)
     last = len(SWEEP) - 1
     error_on_top = errors.get(last, 1) >= gaps.get(last, 0)
-    crowded = any(errors.get(i, 0) > lazy + 0.01 for i in range(len(SWEEP) // 3))
+    crowded = any(errors.get(i, 0) > lazy.error + 0.01 for i in range(len(SWEEP) // 3))
     marks = [
         *_strip(counts, y),
         *_papers_setting(study, y),
-        level_line(x, lazy, "")[0],
-        Label(x.low, lazy, "Flag no one", side="bottom right" if crowded else "top right", gap=6),
+        level_line(x, lazy.error, "")[0],
+        Label(x.low, lazy.error, lazy.label, side="bottom right" if crowded else "top right", gap=6),
         *_curve(errors, "Error", "error", "circle", above=error_on_top),
         *_curve(gaps, "Gap", "gap", "diamond", above=not error_on_top),
     ]
-    rows = [[say("Limit", "ρ"), f"Passing {BLOCKS}", "Gap", "Error", "Models that flag no one"]]
+    rows = [[say("Limit", "ρ"), f"Passing {BLOCKS}", "Gap", "Error", "Models that flag no one or everyone"]]
     for i, strictness in enumerate(SWEEP):
         results = (
-            [percent(gaps.get(i, math.nan)), percent(errors[i]), str(done[i].flagging_no_one)]
+            [
+                percent(gaps.get(i, math.nan)),
+                percent(errors[i]),
+                str(done[i].flagging_no_one + done[i].flagging_everyone),
+            ]
             if i in done
             else []
         )
@@ -94,17 +101,18 @@ def _curve(points: Points, name: str, colour: str, symbol: Symbol, *, above: boo
     return [Line(x, y, colour), Dots(x, y, colour, hints, symbol, 8), label]
 
 
-def _finding(gaps: Points, errors: Points, counts: list[int], lazy: float) -> str:
+def _finding(gaps: Points, errors: Points, counts: list[int], lazy: DoNothing) -> str:
     first, last, best = min(errors), max(errors), min(errors.values())
     gap_first, gap_last = (percent(gaps.get(i, math.nan)) for i in (first, last))
     sentence = (
-        f"From the strictest test to none, the gap goes from {gap_first} to {gap_last} "
+        f"From a strict test to none, the gap goes from {gap_first} to {gap_last} "
         f"and the error from {percent(errors[first])} to {percent(errors[last])}. "
     )
-    if percent(best) == percent(lazy) or best > lazy:
-        sentence += f"No setting beats flagging no one ({percent(lazy)})."
+    if percent(best) == percent(lazy.error) or best > lazy.error:
+        sentence += f"None of the {len(counts)} settings beats {lazy.doing} ({percent(lazy.error)})."
     else:
-        sentence += f"The lowest error is {percent(best)}, against {percent(lazy)} for flagging no one."
+        sentence += f"The lowest error is {percent(best)}, against {percent(lazy.error)} for {lazy.doing}."
     if empty := counts.count(0):
         sentence += f" At {empty} of the settings nothing passes, so nothing is trained."
-    return sentence
+    fewer = f"These are new models, in {FEW_TRIALS} of the {TRIALS} tests, so figures differ from training’s."
+    return f"{sentence} {fewer}"

@@ -4,6 +4,9 @@ import html
 import math
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
+
+from dicpf.evaluation.measures import Scores
 
 _NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _CHOICE = re.compile("\x02([^\x1f]*)\x1f([^\x03]*)\x03")
@@ -21,6 +24,25 @@ OFFICE, OFFICES = say("office", "agent"), say("offices", "agents")
 BLOCK, BLOCKS = say("block", "atom"), say("blocks", "atoms")
 GAP_AXIS = say("Gap between the groups", "Statistical parity gap")
 ERROR_AXIS = say("Error: share of wrong answers", "Test error")
+
+
+class DoNothing(NamedTuple):
+    """The rule that gives everyone the commoner answer, named by that answer where all trials agree on it."""
+
+    error: float
+    rule: str
+    doing: str
+
+    @staticmethod
+    def of(scores: Scores, trials: int | None = None) -> "DoNothing":
+        error, flagged = float(scores.errors[:trials].mean()), scores.flagged_shares.mean()
+        if whom := {0: "no one", 1: "everyone"}.get(flagged):
+            return DoNothing(error, f"flag {whom}", f"flagging {whom}")
+        return DoNothing(error, "do nothing", "doing nothing")
+
+    @property
+    def label(self) -> str:
+        return self.rule.capitalize()
 
 
 def in_html(text: str, tag: str = "span") -> str:

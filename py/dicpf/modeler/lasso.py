@@ -26,6 +26,14 @@ def solve(system: Equations, atoms: Floats, penalty: float, guess: Floats | None
     return ActiveSet(system, atoms, penalty).minimise(np.zeros(len(atoms)) if guess is None else guess)
 
 
+def objective(system: Equations, atoms: Floats, penalty: float, beta: Floats) -> float:
+    weights, mean = beta @ atoms, system.label_mean
+    squares = system.rows * mean * (1 - mean * system.is_centred)  # yᵀy, since the labels are 0 or 1
+    return float(
+        squares + weights @ (system.gram @ weights - 2 * system.target) + 2 * penalty * abs(beta).sum()
+    )
+
+
 def _least_squares(system: Equations, atoms: Floats) -> Floats:
     """The shortest β that fits best, found in a basis of the atoms' span, where dependence does no harm."""
     squares, basis = np.linalg.eigh(gram_of(atoms))

@@ -1,15 +1,18 @@
 """The offices' fairness test (Algorithm 1, step 3): a block passes when |cov(X d, s)| ≤ ρ."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from dicpf.arrays import Bools, Floats, Ints
+from dicpf.errors import DicpfError
 from dicpf.messages import BlocksMessage
 
 # A direction in which the rows do not vary has covariance 0, but rounding leaves a trace that
 # differs between machines. Below this it counts as 0.
 ROUNDING = 1e-13
+DEAD = 1e-9  # an atom whose every score is smaller says nothing about any row
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,18 +21,26 @@ class Blocks:
 
     atoms: Floats  # blocks × features
     covariances: Floats  # signed, on the owning office's rows
-    offices: int
+    sizes: Sequence[int]  # how many each office has
+
+    @property
+    def offices(self) -> int:
+        return len(self.sizes)
+
+    def by_office(self, values: np.ndarray) -> list[np.ndarray]:
+        """Something with an entry for each block, cut into the offices' parts."""
+        return np.split(values, np.cumsum(self.sizes)[:-1])
 
     def passing(self, rho: float) -> Bools:
         return np.abs(self.covariances) <= rho
 
     def counts(self, rho: float) -> list[int]:
         """How many blocks each office sends."""
-        return [int(count) for count in self.passing(rho).reshape(self.offices, -1).sum(axis=1)]
+        return [int(passing.sum()) for passing in self.by_office(self.passing(rho))]
 
     def messages(self, sent: Bools) -> list[BlocksMessage]:
         """All that the modeler receives: from each office, its atoms among those `sent`."""
-        by_office = zip(np.split(self.atoms, self.offices), np.split(sent, self.offices), strict=True)
+        by_office = zip(self.by_office(self.atoms), self.by_office(sent), strict=True)
         return [BlocksMessage(atoms[chosen]) for atoms, chosen in by_office]
 
     def sent_atoms(self, rho: float) -> Floats:
@@ -43,11 +54,27 @@ def covariances(features: Floats, atoms: Floats, *, group: Bools | Floats) -> Fl
     return np.where(np.abs(values) < ROUNDING, 0.0, values)
 
 
-def examine(features: Floats, office_rows: Ints, dictionaries: Floats, *, group: Bools | Floats) -> Blocks:
+def is_live(features: Floats, dictionary: Floats) -> Bools:
+    """False for an atom that scores 0 on every row, as where columns repeat each other.
+
+    Such an atom would pass any test without having been tested.
+    """
+    live = np.abs(features[:100] @ dictionary).max(axis=0) > DEAD  # a few rows settle nearly all
+    live[~live] = np.abs(features @ dictionary[:, ~live]).max(axis=0) > DEAD
+    if not live.any():
+        raise DicpfError(
+            "Every public value that an office holds is 0, so it has no blocks. Use more columns."
+        )
+    return live
+
+
+def examine(
+    features: Floats, office_rows: Ints, dictionaries: Floats | Sequence[Floats], *, group: Bools | Floats
+) -> Blocks:
     """Each office tests its dictionary (`dictionaries` is office × feature × atom) on its own rows."""
     scores = [
         covariances(features[rows], dictionary.T, group=group[rows])
         for rows, dictionary in zip(office_rows, dictionaries, strict=True)
     ]
     atoms = np.ascontiguousarray(np.concatenate([dictionary.T for dictionary in dictionaries]))
-    return Blocks(atoms, np.concatenate(scores), len(dictionaries))
+    return Blocks(atoms, np.concatenate(scores), [len(one) for one in scores])

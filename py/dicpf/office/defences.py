@@ -1,5 +1,7 @@
 """Two ways for the offices to blur which blocks pass."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from dicpf.arrays import Bools, Floats, Ints
@@ -19,7 +21,7 @@ def flip_decisions(passing: Bools, chance: float, rng: np.random.Generator) -> B
 def randomise_responses(
     features: Floats,
     office_rows: Ints,
-    dictionaries: Floats,
+    dictionaries: Sequence[Floats],
     epsilon: float,
     rng: np.random.Generator,
     *,

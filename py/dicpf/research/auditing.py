@@ -8,10 +8,11 @@ import numpy as np
 from dicpf.evaluation import audits
 from dicpf.evaluation.luck import Luck
 from dicpf.evaluation.ranking import Verdict
-from dicpf.modeler.learner import STEPS, Mode
+from dicpf.evaluation.runs import provenance
+from dicpf.modeler.learner import Mode
 from dicpf.numerics.whitening import whiten
-from dicpf.research.results import Result, provenance
-from dicpf.research.settings import check, fill_in
+from dicpf.research.results import Result
+from dicpf.research.settings import check
 from dicpf.research.sources import Data
 from dicpf.research.watching import watched
 
@@ -46,24 +47,28 @@ def audit(
     *,
     rho: float | None = None,
     penalty: float | None = None,
-    steps: int = STEPS,
-    mode: Mode = "described",
+    steps: int | None = None,
+    mode: Mode | None = None,
     seed: int = 0,
 ) -> Audit:
-    """Settings as for `run`. Whatever the mode, the genetic attack faces the released code's model."""
-    check(rho, penalty, steps, mode, seed)
+    """Settings as for `run`. Under the paper's learner, the genetic attack faces the released code."""
+    asked = check(rho, penalty, steps, mode, seed)
     study = data.study
-    settings = fill_in(study, rho, penalty, steps, mode, seed)
-    passing = study.blocks.passing(settings.rho)
-    attackers, rho = {}, settings.rho
+    rho, recipe = study.settings(asked)
+    passing = study.blocks.passing(rho)
+    attackers = {}
     if passing.any() and not passing.all():
         attackers = audits.both_attackers(study, whiten(study.table.features), rho, data.stand_ins)
-    found = watched("Attacking", audits.audit(study, attackers, rho, settings.recipe, settings.rng()))
-    found = watched("Testing for luck", audits.with_luck(found, study, attackers, rho, settings.rng()))
+    found = watched("Attacking", audits.audit(study, attackers, rho, recipe, np.random.default_rng(seed)))
+    found = watched(
+        "Testing for luck", audits.with_luck(found, study, attackers, rho, np.random.default_rng(seed))
+    )
     genetic, first = found.verdicts["genetic"], found.rankings.get("knowing_rows")
     verdicts: dict[str, Any] = found.verdicts
     return Audit(
-        **provenance(data, settings, _remarks(found, len(passing))),
+        **provenance(study, asked, seed, data.rounds),
+        notes=data.notes,
+        remarks=_remarks(found, len(passing)),
         **verdicts,
         genetic_accuracy=genetic.accuracy if genetic else None,
         pattern_auc=first.verdict.auc if first else None,

@@ -36,24 +36,28 @@ class Data:
 
     @cached_property
     def study(self) -> Study:
-        return Study(self.table, self._dictionaries(self.table.office_rows, "The offices' dictionaries"))
+        return Study(self.table, self._dictionaries(self.table.learning_rows, "The offices' dictionaries"))
 
     @cached_property
     def stand_ins(self) -> Floats:
         """The dictionaries of an attacker who does not know the offices' rows."""
         return self._dictionaries(self.table.stand_in_rows(), "The attacker's dictionaries")
 
+    @property
+    def is_stored(self) -> bool:
+        """Whether the project holds dictionaries for this table, with these offices and rounds."""
+        table = self.table
+        usual = self.rounds == dictionaries.default_rounds(table) and len(table.office_rows) == USUAL_OFFICES
+        return usual and not table.is_own
+
     def learn(self, office_rows: Ints, title: str, *, portable: bool = True) -> Floats:
         return watched(title, learning(self.table.features, office_rows, self.rounds, portable=portable))
 
     def _dictionaries(self, office_rows: Ints, title: str) -> Floats:
         """As on the page, built-in dictionaries have the authors' signs, and all others portable ones."""
-        table = self.table
-        usual = self.rounds == dictionaries.default_rounds(table) and len(table.office_rows) == USUAL_OFFICES
-        built_in = usual and table.name != "own"
-        if built_in and not self.relearn:
-            return dictionaries.obtain(table.features, office_rows, self.rounds)
-        return self.learn(office_rows, title, portable=not built_in)
+        if self.is_stored and not self.relearn:
+            return dictionaries.obtain(self.table.features, office_rows, self.rounds)
+        return self.learn(office_rows, title, portable=not self.is_stored)
 
 
 def load(name: str | None = None, *, offices: int | None = None, rounds: int | None = None) -> Data:

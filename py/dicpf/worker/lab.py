@@ -16,7 +16,7 @@ from dicpf.figures import lab_corners
 from dicpf.figures.chart import Figure
 from dicpf.figures.lab import beats, figures, target
 from dicpf.figures.lab_results import Numbered
-from dicpf.figures.words import percent, say
+from dicpf.figures.words import DoNothing, percent, say
 from dicpf.methods import share_methods
 from dicpf.methods.method import Method
 from dicpf.modeler.learner import PENALTY, STEPS, Recipe
@@ -45,7 +45,10 @@ def run(request: Request) -> Iterator[Update]:
     """A try at the controls' settings, or at the corner that "lab-corner" names."""
     records = earlier(request)
     tried = yield from watch(attempt(request.study, *_settings(request), request.rng()))
-    records = [*records, Numbered(**vars(tried), number=records[-1].number + 1 if records else 1)][-KEPT:]
+    records = [
+        *records,
+        Numbered(**vars(tried), number=records[-1].number + 1 if records else 1, seed=request.seed),
+    ][-KEPT:]
     yield Update(drawn(request, records), _values(request, records))
 
 
@@ -85,11 +88,7 @@ def ready(request: Request) -> dict[Method, Curve]:
 
 
 def drawn(request: Request, records: Sequence[Numbered]) -> dict[str, Figure]:
-    return figures(request.study, records, ready(request), _lazy(request))
-
-
-def _lazy(request: Request) -> float:
-    return float(request.study.do_nothing.errors[:FEW_TRIALS].mean())
+    return figures(request.study, records, ready(request), DoNothing.of(request.study.do_nothing, FEW_TRIALS))
 
 
 def _values(request: Request, records: Sequence[Numbered]) -> dict[str, Any]:

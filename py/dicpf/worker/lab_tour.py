@@ -18,7 +18,7 @@ def idle(request: Request) -> Iterator[Update]:
 def run(request: Request) -> Iterator[Update]:
     study = request.study
     records = [
-        Numbered(**vars(finish(attempt(study, *settings, request.rng()))), number=number)
+        Numbered(**vars(finish(attempt(study, *settings, request.rng()))), number=number, seed=request.seed)
         for number, settings in enumerate(corners(study).values(), start=1)
     ]
     yield from lab_curves.run(request)

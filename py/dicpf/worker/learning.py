@@ -39,7 +39,7 @@ def learn_chosen(request: Request) -> Work[None]:
     rounds, table = checked_rounds(request.rounds), session.table(name)
     lesson = _lesson_on(request, table)
     watched = [lesson.latest.dictionary] if lesson and lesson.latest.number == rounds else []
-    others = yield from learning(table.features, table.office_rows[len(watched) :], rounds, portable=True)
+    others = yield from learning(table.features, table.learning_rows[len(watched) :], rounds, portable=True)
     if session.table(name) is table:  # Another file may have been opened meanwhile.
         session.keep(name, rounds, np.array([*watched, *others]))
 

@@ -1,17 +1,18 @@
 """The jobs that follow the form of "Try your own file": learn, switch to the table, and train."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from dicpf.arrays import Floats
+from dicpf.arrays import for_json
 from dicpf.errors import DicpfError
+from dicpf.evaluation import runs
 from dicpf.evaluation.learning import learning
-from dicpf.evaluation.study import OPENING, Study
+from dicpf.evaluation.study import OPENING, Asked, Study
 from dicpf.figures.filter import stop_name
+from dicpf.figures.remarks import remarks
+from dicpf.modeler.learner import Mode
 from dicpf.office import dictionary
-from dicpf.table import Table
 from dicpf.worker import own_file
 from dicpf.worker import train as training
 from dicpf.worker.protocol import Request, Update, watch
@@ -21,8 +22,7 @@ FIGURES = {"own-dots": "train-dots", "own-rates": "train-rates"}
 
 @dataclass(frozen=True, eq=False)
 class Learned:
-    table: Table
-    dictionaries: Floats
+    study: Study
     origin: dict[str, Any]  # how the table was made from the file, for the download
 
 
@@ -33,7 +33,7 @@ def learn(request: Request) -> Iterator[Update]:
         del learned[number]
     prepared = yield from own_file.chosen(request)
     table = prepared.table
-    work = learning(table.features, table.office_rows, dictionary.OWN_ROUNDS, portable=True)
+    work = learning(table.features, table.learning_rows, dictionary.OWN_ROUNDS, portable=True)
     dictionaries = yield from watch(work)
     origin = {
         "file": table.wording.title,
@@ -41,49 +41,49 @@ def learn(request: Request) -> Iterator[Update]:
         "choices": asked["choices"],
         "notes": [asdict(note) for note in prepared.notes],
     }
-    learned[asked["number"]] = Learned(table, dictionaries, origin)
-    opening = Study(table, dictionaries).opening
-    yield Update(values={"loosened": None if opening == OPENING else stop_name(opening)})
+    study = Study(table, dictionaries)
+    learned[asked["number"]] = Learned(study, origin)
+    yield Update(values={"opening": stop_name(study.opening), "loosened": study.opening != OPENING})
 
 
 def adopt(request: Request) -> Iterator[Update]:
     """Make the table that the setting "file" numbers the one that every demo knows as "own"."""
-    learned = _in_use(request)
-    if request.session.tables.get("own") is not learned.table:
-        request.session.add("own", learned.table, learned.dictionaries)
+    study = _in_use(request).study
+    if request.session.tables.get("own") is not study.table:
+        request.session.add("own", study.table, study.dictionaries)
+        request.study.kept.update(study.kept)
     yield Update()
 
 
 def untrained(request: Request) -> Iterator[Update]:
-    for update in training.idle(request):
-        yield Update({ours: update.figures[theirs] for ours, theirs in FIGURES.items()})
+    yield from map(_renamed, training.idle(request))
 
 
 def train(request: Request) -> Iterator[Update]:
-    """The same run as "Train the modeler", with a record of it to download."""
-    for update in training.run(request):
-        if update.progress is not None:
-            yield update
+    """What `dicpf run FILE` does, shown a draw at a time, with a record of it to download.
+
+    At the stop where the slider opened, each draw chooses its own threshold. Any other stop is kept.
+    """
+    study, rounds = request.study, request.rounds or dictionary.OWN_ROUNDS
+    mode: Mode | None = "released" if request.recipe.mode == "released" else None
+    asked = Asked(None if request.rho == study.rho() else request.rho, mode=mode)
+    done: list[runs.Outcome] = []
+    shown = 0
+    for share in runs.over_draws(study, asked, request.seed, rounds, done):
+        if shown < len(done) < runs.DRAWS:
+            shown = len(done)
+            yield Update(_renamed(training.shown(study.table, runs.joined(done))).figures, progress=share)
         else:
-            figures = {ours: update.figures[theirs] for ours, theirs in FIGURES.items()}
-            yield Update(figures, {**update.values, "record": _record(request, update)})
+            yield Update(progress=share)
+    outcome = runs.joined(done)
+    record = runs.provenance(study, asked, request.seed, rounds) | outcome.figures()
+    record |= {"remarks": remarks(outcome, study, asked)} | _in_use(request).origin
+    last = _renamed(training.shown(study.table, outcome))
+    yield Update(last.figures, {**last.values, "record": for_json(record)})
 
 
-def _record(request: Request, trained: Update) -> dict[str, Any]:
-    """Under the names that `dicpf run --json` uses. With no test, `rho` is None."""
-    study, rho = request.study, request.rho
-    rows, features = study.table.features.shape
-    return {
-        "rows": rows,
-        "features": features,
-        "blocks_passed": study.blocks.counts(rho),
-        **{key: trained.values[key] for key in ("gap", "error", "flag_no_one_error")},
-        "rho": rho if math.isfinite(rho) else None,
-        **asdict(request.recipe),
-        "rounds": request.rounds or dictionary.OWN_ROUNDS,
-        "seed": int(request.settings.get("seed", 0)),
-        **_in_use(request).origin,
-    }
+def _renamed(update: Update) -> Update:
+    return Update({ours: update.figures[theirs] for ours, theirs in FIGURES.items()}, update.values)
 
 
 def _learned(request: Request) -> dict[int, Learned]:

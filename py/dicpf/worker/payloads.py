@@ -6,7 +6,7 @@ from dataclasses import asdict
 
 import numpy as np
 
-from dicpf.arrays import Floats
+from dicpf.arrays import Floats, for_json
 from dicpf.table import Table, Wording, seeded_shuffles
 
 
@@ -30,7 +30,13 @@ def pack(table: Table, dictionaries: Floats) -> bytes:
     values, codes = np.unique(table.features, return_inverse=True)
     seeded = np.array_equal(table.shuffles, seeded_shuffles(len(table.labels)))
     shuffles = table.shuffles[:0] if seeded else table.shuffles
-    about = [table.name, table.columns, table.train_rows, asdict(table.wording)]
+    about = [
+        table.name,
+        table.columns,
+        table.train_rows,
+        asdict(table.wording),
+        for_json(table.ordinary_counts),
+    ]
     indices = (codes.reshape(table.features.shape).T, shuffles, table.office_rows)
     return pack_arrays(
         np.frombuffer(json.dumps(about).encode(), dtype=np.uint8),
@@ -41,7 +47,7 @@ def pack(table: Table, dictionaries: Floats) -> bytes:
 
 def unpack(content: bytes) -> tuple[Table, Floats]:
     about, values, labels, group, dictionaries, codes, shuffles, office_rows = unpack_arrays(content)
-    name, columns, train_rows, wording = json.loads(about.tobytes())
+    name, columns, train_rows, wording, ordinary = json.loads(about.tobytes())
     table = Table(
         name=name,
         features=np.ascontiguousarray(values.take(codes.T.astype(np.intp))),
@@ -52,5 +58,6 @@ def unpack(content: bytes) -> tuple[Table, Floats]:
         train_rows=train_rows,
         office_rows=office_rows.astype(np.int32),
         wording=Wording(**wording),
+        ordinary_counts=ordinary and np.array(ordinary),
     )
     return table, dictionaries

@@ -1,14 +1,14 @@
 """What a job is given, and what it yields."""
 
 from collections.abc import Callable, Generator, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 
-from dicpf.evaluation.study import OPENING, Study
+from dicpf.evaluation.study import Asked, Study
 from dicpf.figures.chart import Figure
-from dicpf.modeler.learner import Mode, Recipe
+from dicpf.modeler.learner import Recipe
 from dicpf.progress import Work
 from dicpf.worker.session import BUILT_IN, Session
 
@@ -37,13 +37,14 @@ class Request:
 
     @property
     def rho(self) -> float:
-        strictness = self.settings.get("strictness", OPENING)
+        strictness = self.settings.get("strictness", self.study.opening)
         return self.study.rho(float("inf" if strictness == "none" else strictness))
 
     @property
     def recipe(self) -> Recipe:
-        mode: Mode = "released" if self.settings.get("mode") == "released" else "described"
-        return replace(self.study.recipe, mode=mode)
+        """The table's own learner, unless the reader has picked the released code."""
+        released = self.settings.get("mode") == "released"
+        return self.study.settings(Asked(mode="released"))[1] if released else self.study.recipe
 
     @property
     def seed(self) -> int:

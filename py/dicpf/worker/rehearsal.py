@@ -5,6 +5,7 @@ while, which would otherwise make a first press two or three times slower than t
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -20,11 +21,12 @@ ROWS, FEATURES = 400, 24
 def rehearse() -> Iterator[Update]:
     values = np.random.default_rng(0).random((ROWS, FEATURES))
     labels, group = values[:, 0] > 0.5, values[:, 1] > 0.5
-    table = share_out("own", values, labels, group=group, columns=("",) * FEATURES, wording=Wording())
+    table = share_out("crime", values, labels, group=group, columns=("",) * FEATURES, wording=Wording())
+    table = replace(table, ordinary_counts=np.ones((len(table.shuffles), 2, 2, 2), dtype=int))
     session = Session()
-    session.add("own", table, np.array([np.eye(FEATURES)] * len(table.office_rows)))
+    session.add("crime", table, np.array([np.eye(FEATURES)] * len(table.office_rows)))
     for job in attack.run, train.run, attack.run:
-        for update in job(Request(session, {"table": "own", "strictness": "none"})):
+        for update in job(Request(session, {"strictness": "none"})):
             for figure in update.figures.values():
                 if figure.chart:
                     drawing(figure.chart)

@@ -32,8 +32,7 @@ def prepare(request: Request) -> Iterator[Update]:
         yield from rehearse()
     _ = exposure_of(request).most_accurate
     study = request.study
-    study.splits, study.do_nothing  # noqa: B018
     yield Update(progress=0.5)
-    kept = study.couplings is not None
+    study.keep_couplings()
     np.ones(WORKING_NUMBERS)  # has the heap grow now, and not during a press
-    yield Update(values={"kept": kept})
+    yield Update(values={"kept": study.couplings is not None})

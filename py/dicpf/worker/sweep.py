@@ -9,6 +9,7 @@ from dicpf.figures.chart import Figure
 from dicpf.figures.filter import stop_name
 from dicpf.figures.sweep import figure
 from dicpf.figures.train import verdict
+from dicpf.figures.words import DoNothing
 from dicpf.table import FEW_TRIALS
 from dicpf.worker.protocol import Request, Update, defined
 
@@ -17,7 +18,7 @@ PATIENCE = 0.15
 
 
 def _figures(request: Request, swept: Swept, *, finished: bool) -> dict[str, Figure]:
-    lazy = float(request.study.do_nothing.errors[:FEW_TRIALS].mean())
+    lazy = DoNothing.of(request.study.do_nothing, FEW_TRIALS)
     return {"sweep-curves": figure(request.study, lazy, swept.scores, finished=finished)}
 
 

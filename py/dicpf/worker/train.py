@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from dicpf.arrays import for_json
-from dicpf.evaluation.experiments import train
-from dicpf.evaluation.measures import describe
+from dicpf.evaluation.runs import Outcome, over_splits
 from dicpf.figures.train import figures, verdict
+from dicpf.table import Table
 from dicpf.worker.protocol import Request, Update, watch
 
 
@@ -14,8 +14,11 @@ def idle(request: Request) -> Iterator[Update]:
 
 
 def run(request: Request) -> Iterator[Update]:
-    study = request.study
-    scores = (yield from watch(train(study, request.rho, request.recipe, request.rng()))).scores
-    values = for_json(describe(scores))
-    values["answer"] = verdict(values["error"], values["flag_no_one_error"])
-    yield Update(figures(study.table, study.do_nothing, scores), values)
+    outcome = yield from watch(over_splits(request.study, request.rho, request.recipe, request.rng()))
+    yield shown(request.study.table, outcome)
+
+
+def shown(table: Table, outcome: Outcome) -> Update:
+    values = for_json(outcome.figures())
+    values["answer"] = verdict(values["error"], values["do_nothing_error"])
+    return Update(figures(table, outcome.beside["do_nothing"], outcome), values)

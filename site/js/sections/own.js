@@ -140,9 +140,8 @@ async function learn() {
     python.run("own.learn", { own }, watch),
   );
   if (!learned || !(await python.useOwn(own.number))) return;
-  const { loosened } = learned;
-  if (loosened) settings.set("strictness", loosened);
-  part("loosened").hidden = !loosened;
+  settings.set("strictness", learned.opening);
+  part("loosened").hidden = !learned.loosened;
   if (document.activeElement === part("learn")) {
     part("result").querySelector("h3").focus({ preventScroll: true });
     part("result").scrollIntoView();
