@@ -1,12 +1,13 @@
 """The job behind "Load my answers". A spreadsheet may have saved the file again since its download."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
 from dicpf.errors import DicpfError
 from dicpf.figures.words import in_plain, in_technical
 from dicpf.worker.exercises import EXERCISES
-from dicpf.worker.protocol import Request, Update, watch
+from dicpf.worker.protocol import Request, Update
 
 FORMAT = "1"
 NEEDED = {"exercise", "question", "answer"}
@@ -20,16 +21,16 @@ def read(request: Request) -> Iterator[Update]:
     from dicpf.files.delimited import read_delimited
 
     try:
-        grid, *_ = yield from watch(read_delimited(request.payload or b"", None))
+        records, *_ = read_delimited(request.payload or b"", None)
+        lines = [[GUARD.sub("", cell.strip()) for cell in cells] for cells in records]
     except DicpfError as error:
         raise DicpfError(NOT_ANSWERS) from error
-    lines = [[GUARD.sub("", cell) for cell in cells] for cells in grid.cells.tolist()]
     headers = [[cell.casefold() for cell in cells] for cells in lines]
     start = next((at for at, names in enumerate(headers) if set(names) >= NEEDED), None)
     if start is None:
         raise DicpfError(NOT_ANSWERS)
-    rows = [dict(zip(headers[start], cells, strict=True)) for cells in lines[start + 1 :]]
-    students = {row["name"] for row in rows if row.get("name")}
+    rows = [defaultdict(str, zip(headers[start], cells, strict=False)) for cells in lines[start + 1 :]]
+    students = {row["name"] for row in rows if row["name"]}
     if len(students) > 1:
         raise DicpfError("That file holds the answers of more than one student. Nothing was loaded.")
     answers = dict(_answer(row) for row in rows if row["answer"])
@@ -39,7 +40,7 @@ def read(request: Request) -> Iterator[Update]:
 
 
 def _answer(row: Mapping[str, str]) -> tuple[str, str]:
-    version, _, name = row.get("id", "").partition(":")
+    version, _, name = row["id"].partition(":")
     if name and version != FORMAT:
         raise DicpfError("That file is in a format that this page does not know. Nothing was loaded.")
     name = name or _named_by_wording(row)
