@@ -58,6 +58,7 @@ def test_the_download_agrees_with_the_command_line(tmp_path, capsys):
     shared = record.keys() - {"file", "reading", "choices", "notes"}
     assert shared > {"rows", "features", "blocks_passed", "gap", "error", "flag_no_one_error"}
     assert {key: record[key] for key in shared} == {key: printed[key] for key in shared}
+    assert record["coins"]["gap"] > 0 and len(record["each_trial"]) == record["trials"]
 
 
 def test_only_adopting_changes_the_table_in_use():

@@ -58,6 +58,10 @@ def assert_same_result(own, request):
     assert (record["rows"], record["features"]) == request.study.table.features.shape
     assert tuple(record["blocks_passed"]) == result.blocks_passed
     assert (record["gap"], record["error"]) == pytest.approx((result.gap, result.error))
+    if result.coins:
+        assert (record["coins"]["gap"], record["coins"]["error"]) == pytest.approx(
+            (result.coins["gap"], result.coins["error"])
+        )
     return record
 
 

@@ -20,6 +20,7 @@ EXAMPLES = """examples:
   dicpf {0} members.xlsx --label renewed --group age --group-at-least 40 --leave-out branch"""
 
 SETTINGS = ("rho", "penalty", "steps", "mode", "intercept", "seed")
+FLIPPING = ("epsilon", "allowed_gap", "share")
 
 
 def add_commands(commands: Any) -> None:
@@ -35,6 +36,8 @@ def add_commands(commands: Any) -> None:
         add_table_options(parser)
         parser.add_argument("--json", action="store_true", help="print one JSON object")
         _add_settings(parser.add_argument_group("settings (the defaults are the page's)"), name)
+        if name == "run":
+            _add_coin_flips(parser)
         parser.set_defaults(command=execute, name=name)
 
 
@@ -56,8 +59,17 @@ def _add_settings(group: Any, command: str) -> None:
         type=int,
         default=0,
         metavar="N",
-        help="for the learner, the attacks and a FILE's later draws (0)",
+        help="for the learner, the coins, the attacks and a FILE's later draws (0)",
     )
+
+
+def _add_coin_flips(parser: argparse.ArgumentParser) -> None:
+    methods = "the paper's blocks (the default), or flipped answers"
+    parser.add_argument("--method", choices=("blocks", "coins"), default="blocks", help=methods)
+    add = parser.add_argument_group("for coin flips, which also run beside blocks on a FILE").add_argument
+    add("--epsilon", type=float, metavar="E", help="smaller is more private (1, which flips 27%% of answers)")
+    add("--allowed-gap", type=float, metavar="G", help="the gap to leave, as a fraction (0)")
+    add("--share", type=float, metavar="S", help="the share of rows to flag, as a fraction")
 
 
 def threshold(text: str) -> float:
@@ -76,10 +88,15 @@ def steps(text: str) -> int | str:
 
 def execute(options: argparse.Namespace) -> None:
     from dicpf.cli import reports
-    from dicpf.research.settings import check
+    from dicpf.research.settings import check, check_flipping, check_method
 
     settings = {name: getattr(options, name) for name in SETTINGS if name in options}
-    check(**settings)
+    asked = check(**settings)
+    if options.name == "run":
+        flipping = {name: getattr(options, name) for name in FLIPPING}
+        check_flipping(**flipping)
+        check_method(options.method, asked)
+        settings |= flipping | {"method": options.method}
     data = open_table(options)
     result = getattr(dicpf, options.name)(data, **settings)
     if options.json:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import astuple
 from typing import TYPE_CHECKING, Any
 
+from dicpf.messages import flip_chance
 from dicpf.paper import comparable
 from dicpf.research.findings import ABOUT
 from dicpf.table import Table
@@ -26,7 +27,11 @@ LEARNERS = {"described": "as described", "released": "released code", "finished"
 
 
 def run(result: "Run", table: Table) -> str:
-    over = "draws of the split and the offices" if table.is_own else "trials"
+    over = (
+        f"draws of the split and the {'coins' if result.method == 'coins' else 'offices'}"
+        if table.is_own
+        else "trials"
+    )
     rows = [
         ["", "gap", "error"],
         [f"This run, {result.trials} {over}", _cell(result.gap), _cell(result.error)],
@@ -36,6 +41,14 @@ def run(result: "Run", table: Table) -> str:
     ]
     if result.gaps_with_other_offices:
         rows.append(["  with five other choices of offices", _range(result.gaps_with_other_offices), ""])
+    if (coins := result.coins) and result.method == "blocks":
+        rows.append(
+            [
+                f"Coin flips, epsilon {coins['epsilon'] or math.inf:g}",
+                _cell(coins["gap"]),
+                _cell(coins["error"]),
+            ]
+        )
     rule = "flag no one" if result.do_nothing_error == result.flag_no_one_error else "the commoner answer"
     rows += [
         [f"Do nothing: {rule}", _cell(0.0), _cell(result.do_nothing_error)],
@@ -46,12 +59,30 @@ def run(result: "Run", table: Table) -> str:
         rows.append([f"Paper, Table {paper.table}, rho {paper.rho:g}", *figures])
     inside, outside = _cell(result.flagged_in_group), _cell(result.flagged_outside)
     flagged = f"Share flagged: {inside} in the group, {outside} outside it."
+    closing = [flagged, *_own_estimate(result), *result.remarks]
+    return "\n".join([*_heading(result, table), _learner(result), "", *_aligned(rows), "", *closing])
+
+
+def _learner(result: "Run") -> str:
+    if result.method == "coins" and (coins := result.coins):
+        flipped = flip_chance(coins["epsilon"] or math.inf)
+        share = f", flagging {coins['share']:g} of the rows" if coins["share"] else ""
+        return (
+            f"Coin flips: epsilon {coins['epsilon'] or math.inf:g}, flipping {flipped:.0%} of the answers; "
+            f"allowed gap {coins['allowed_gap']:g}{share}, seed {result.seed}"
+        )
     steps = f"{result.steps:,} steps" if result.steps else "solved exactly"
-    learner = (
-        f"Learner: {LEARNERS[result.mode]}, penalty {result.penalty:.4g}, {steps}, "
+    return (
+        f"Learner: {LEARNERS[str(result.mode)]}, penalty {result.penalty:.4g}, {steps}, "
         f"{'an' if result.intercept else 'no'} intercept, seed {result.seed}"
     )
-    return "\n".join([*_heading(result, table), learner, "", *_aligned(rows), "", flagged, *result.remarks])
+
+
+def _own_estimate(result: "Run") -> list[str]:
+    if result.method != "coins" or not result.coins or result.coins["estimated_gap"] is None:
+        return []
+    gap, interval = result.coins["estimated_gap"], _range(result.coins["estimated_gap_interval"])
+    return [f"The modeler's mean estimate of their difference: {gap:.4f} (95%: {interval})."]
 
 
 def audit(result: "Audit", table: Table) -> str:
@@ -103,17 +134,21 @@ def _finding(figures: dict[str, Any]) -> list[str]:
 def _heading(result: "Result", table: Table) -> list[str]:
     words, counts = table.wording, result.blocks_passed
     group = words.group if result.data == "own" else words.private
-    return [
+    lines = [
         f"{EDITIONS.get(result.data, words.title)}: {result.rows:,} rows, {result.features} features",
         f"Outcome: {words.outcome.removeprefix('the outcome ')}",
         f"Private column: {group} ({table.group.sum():,} rows in the group)",
-        f"Blocks passed at rho {_threshold(result.rho)}, after {result.rounds:,} rounds: "
-        f"{' + '.join(map(str, counts))} = {sum(counts)} of {result.blocks_tested}",
     ]
+    if counts:
+        lines.append(
+            f"Blocks passed at rho {_threshold(result.rho)}, after {result.rounds:,} rounds: "
+            f"{' + '.join(map(str, counts))} = {sum(counts)} of {result.blocks_tested}"
+        )
+    return lines
 
 
-def _threshold(rho: float) -> str:
-    return f"{rho:.3g}" if math.isfinite(rho) else "none"
+def _threshold(rho: float | None) -> str:
+    return f"{rho:.3g}" if rho is not None and math.isfinite(rho) else "none"
 
 
 def _aligned(rows: Sequence[Sequence[str]]) -> list[str]:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any, get_args
 
 import numpy as np
@@ -35,6 +35,7 @@ class Flipping:
 class Repaired:
     """A trial that the modeler refuses is left out of all of this."""
 
+    flipping: Flipping
     trials: list[int]  # the numbers of those that are left
     models: list[coins.CoinModel]
     test_scores: Floats  # trials × test rows
@@ -53,12 +54,28 @@ class Repaired:
         return self.scores.flagged_rates[:, 1] - self.scores.flagged_rates[:, 0]
 
     def figures(self) -> dict[str, Any]:
-        """The modeler's own view, as means over the trials. One that fell back has no gap to estimate."""
-        fitted = [index for index, model in enumerate(self.models) if model.status != "fell back"]
-        estimates = [self.models[index].estimate for index in fitted]
+        """Under the names that users see. The estimates are means over the trials that did not fall back."""
+        estimates = [model.estimate for model in self.models if model.status != "fell back"]
         views = np.array([(one.gap, *one.interval()) for one in estimates]).reshape(-1, 3)
-        gap, low, high = (summarise(column).mean for column in views.T)
-        return {"statuses": self.statuses, "estimated_gap": gap, "estimated_gap_interval": [low, high]}
+        gap, *interval = (summarise(column).mean for column in views.T)
+        return asdict(self.flipping) | {
+            "gap": self.scores.estimate.gap,
+            "error": self.scores.estimate.error,
+            "statuses": self.statuses,
+            "estimated_gap": gap,
+            "estimated_gap_interval": interval,
+        }
+
+    def each_trial(self) -> list[dict[str, Any]]:
+        return [
+            {
+                "trial": trial + 1,
+                "status": model.status,
+                "estimated_gap": model.estimate.gap,
+                "estimated_gap_interval": list(model.estimate.interval()),
+            }
+            for trial, model in zip(self.trials, self.models, strict=True)
+        ]
 
 
 def train(
@@ -87,4 +104,4 @@ def train(
     flags = np.array([model.flag(row) for model, row in zip(models.values(), test_scores, strict=True)])
     tests = table.tests[list(models)]
     scores = score(flags, table.labels[tests], group=table.group[tests])
-    return Repaired(list(models), list(models.values()), np.array(test_scores), scores, refusals)
+    return Repaired(flipping, list(models), list(models.values()), np.array(test_scores), scores, refusals)

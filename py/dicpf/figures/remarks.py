@@ -5,19 +5,45 @@ from dicpf.evaluation.study import OPENING, Asked, Study
 from dicpf.figures.words import DoNothing, percent, threshold
 
 
-def remarks(outcome: Outcome, study: Study, asked: Asked) -> list[str]:
-    """All of them, for a report that is otherwise a table."""
+def remarks(outcome: Outcome) -> list[str]:
+    """For a report that is otherwise a table."""
     found, nothing = outcome.figures(), DoNothing.of(outcome.beside["do_nothing"])
-    said, first = cautions(outcome), study.settings(asked)[0]
+    said = cautions(outcome) + on_coins(outcome)
     if found["error"] >= nothing.error:
         said.insert(0, f"The mean error is no lower than that of {nothing.doing}.")
-    if asked.rho is None and first != study.rho(OPENING):
+    return said
+
+
+def on_settings(outcome: Outcome, study: Study, asked: Asked) -> list[str]:
+    """Those that a run of blocks chose for itself."""
+    said = []
+    if asked.rho is None and study.settings(asked)[0] != study.rho(OPENING):
         usual = threshold(study.rho(OPENING))
         said.append(f"Too little passes at the usual rho, {usual}, so the test was loosened.")
     if len(rhos := {rho for rho, *_ in outcome.settings}) > 1:
         low, high = threshold(min(rhos)), threshold(max(rhos))
         said.append(f"Each draw chose its own settings on its training rows: rho ran from {low} to {high}.")
     return said
+
+
+def on_coins(outcome: Outcome) -> list[str]:
+    """The trials in which coin flips repaired nothing."""
+    if outcome.coins is None:
+        return [f"There is no result for coin flips. {outcome.coins_refusal}"] * bool(outcome.coins_refusal)
+    counts, refusals = outcome.coins.statuses, outcome.coins.refusals
+    endings = {
+        "fell back": "coin flips could not close the gap and still beat doing nothing, so they did nothing.",
+        "no gap shown": "the flipped answers could not show a gap, so the ordinary model was kept. That does "
+        "not make it fair.",
+        "within allowed": "the ordinary model's estimated gap was allowed, so it was kept.",
+        "refused": f"coin flips were refused, and their figures leave those out. {''.join(refusals[:1])}",
+    }
+    trials = sum(counts.values())
+    return [
+        f"In {'all' if counts[status] == trials else f'{counts[status]} of the'} {trials} trials {ending}"
+        for status, ending in endings.items()
+        if counts[status]
+    ]
 
 
 def cautions(outcome: Outcome) -> list[str]:

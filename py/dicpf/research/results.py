@@ -8,17 +8,17 @@ from dicpf.arrays import for_json
 
 @dataclass(frozen=True)
 class Result:
-    """On a user's table, a setting that was not given is the first draw's."""
+    """On a user's table, a setting that was not given is the first draw's. Coin flips leave None."""
 
     data: str  # a table's name, or "own"
     rows: int
     features: int
-    offices: int
-    rounds: int
-    rho: float  # infinite for no test
-    penalty: float
+    offices: int | None
+    rounds: int | None
+    rho: float | None  # infinite for no test
+    penalty: float | None
     steps: int | None  # None when the lasso is solved exactly
-    mode: str
+    mode: str | None
     intercept: bool
     seed: int
     blocks_passed: tuple[int, ...]  # by office

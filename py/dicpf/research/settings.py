@@ -5,6 +5,7 @@ from numbers import Integral, Real
 from typing import Any
 
 from dicpf.errors import DicpfError
+from dicpf.evaluation.repairs import Flipping
 from dicpf.evaluation.study import Asked
 from dicpf.modeler.learner import MODES
 
@@ -33,6 +34,22 @@ def check(
     check_whole("seed", seed, 0, LARGEST_SEED)
     numbers = (None if value is None else float(value) for value in (rho, penalty))
     return Asked(next(numbers), next(numbers), steps, mode, bool(intercept))
+
+
+def check_flipping(epsilon: float | None, allowed_gap: float | None, share: float | None) -> Flipping:
+    given = {"epsilon": epsilon, "allowed_gap": allowed_gap, "share": share}
+    for name, value in given.items():
+        if value is not None and not _within(value, Real, -math.inf, math.inf):
+            raise DicpfError(f"The {name.replace('_', ' ')} must be a number, not {value!r}.")
+    return Flipping(**{name: float(value) for name, value in given.items() if value is not None})
+
+
+def check_method(method: str, asked: Asked) -> None:
+    if method not in ("blocks", "coins"):
+        raise DicpfError(f"The method must be blocks or coins, not {method!r}.")
+    if method == "coins" and asked != Asked():
+        given = next(name for name, value in vars(asked).items() if value is not getattr(Asked(), name))
+        raise DicpfError(f"Coin flips take no {given}: that setting is for the method blocks.")
 
 
 def check_whole(name: str, value: object, low: int, high: int) -> None:

@@ -1,18 +1,20 @@
 """`run`: what the page's "Train the modeler" does."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
 from dicpf.arrays import for_json
 from dicpf.datasets.dictionaries import other_offices
+from dicpf.errors import DicpfError
 from dicpf.evaluation import runs
-from dicpf.figures.remarks import remarks
+from dicpf.figures.remarks import on_settings, remarks
 from dicpf.research.results import Result
-from dicpf.research.settings import check
+from dicpf.research.settings import check, check_flipping, check_method
 from dicpf.research.sources import Data
 from dicpf.research.watching import watched
+from dicpf.table import Table
 
 
 @dataclass(frozen=True)
@@ -44,38 +46,65 @@ class Run(Result):
     trials_without_blocks: int  # those score as doing nothing
     unfinished: bool
     gaps_with_other_offices: list[float | None] | None  # on a named table: the mean gap for each other choice
+    method: str  # "blocks" or "coins"
+    coins: dict[str, Any] | None  # of coin flips, as the run itself or, on a user's table, beside it
+    each_trial: list[dict[str, Any]]
 
 
 def run(
     data: Data,
     *,
+    method: Literal["blocks", "coins"] = "blocks",
     rho: float | None = None,
     penalty: float | None = None,
     steps: int | Literal["converge"] | None = None,
     mode: Literal["described", "released", "finished"] | None = None,
     intercept: bool = False,
+    epsilon: float | None = None,
+    allowed_gap: float | None = None,
+    share: float | None = None,
     seed: int = 0,
 ) -> Run:
-    """Test the blocks, then train and score a model in each trial. `rho=math.inf` passes every block.
+    """Train and score a model in each trial: 50 splits of a named table, or ten draws of a user's.
 
-    A named table follows the paper's recipe over its 50 splits. A user's table gets the finished learner,
-    unless `steps` or `mode` asks for the paper's, over ten draws of the split and the offices.
-    Raises `DicpfError` when no block passes.
+    With blocks, a named table follows the paper's recipe, and a user's gets the finished learner, unless
+    `steps` or `mode` asks for the paper's. `rho=math.inf` passes every block; if none passes, this raises
+    `DicpfError`. `epsilon`, `allowed_gap` and `share` are for coin flips, which also run beside blocks on a
+    user's table. This is a simulation: it sees the private column, and its coins follow `seed`.
     """
-    asked = check(rho, penalty, steps, mode, seed, intercept)
-    study, others = data.study, None
-    if study.table.is_own:
-        outcome = watched("Training", runs.over_draws(study, asked, seed, data.rounds, []))
+    asked, flipping = (
+        check(rho, penalty, steps, mode, seed, intercept),
+        check_flipping(epsilon, allowed_gap, share),
+    )
+    check_method(method, asked)
+    table, others = data.table, None
+    if method == "coins":
+        outcome = watched("Training", runs.of_coins(table, flipping, seed))
+    elif table.is_own:
+        outcome = watched("Training", runs.over_draws(data.study, asked, seed, data.rounds, []))
+        outcome = watched("Coin flips", runs.with_coins(outcome, table, flipping, seed))
+    elif (epsilon, allowed_gap, share) != (None, None, None):
+        raise DicpfError("Epsilon, an allowed gap and a share are for coin flips: choose the method coins.")
     else:
-        settings = study.settings(asked)
+        study, settings = data.study, data.study.settings(asked)
         outcome = watched("Training", runs.over_splits(study, *settings, np.random.default_rng(seed)))
         if data.is_stored:
             others = watched(
-                "Other offices", runs.gaps_with_others(study, other_offices(data.table), *settings, seed)
+                "Other offices", runs.gaps_with_others(study, other_offices(table), *settings, seed)
             )
-    return Run(
-        **runs.provenance(study, asked, seed, data.rounds),
-        **for_json(outcome.figures() | {"gaps_with_other_offices": others}),
-        notes=data.notes,
-        remarks=tuple(remarks(outcome, study, asked)),
-    )
+    if method == "coins":
+        made, said = _without_blocks(table, seed), remarks(outcome)
+    else:
+        made, said = (
+            runs.provenance(data.study, asked, seed, data.rounds),
+            remarks(outcome) + on_settings(outcome, data.study, asked),
+        )
+    figures = outcome.figures() | {"gaps_with_other_offices": others, "each_trial": outcome.each_trial()}
+    return Run(**made, **for_json(figures), method=method, notes=data.notes, remarks=tuple(said))
+
+
+def _without_blocks(table: Table, seed: int) -> dict[str, Any]:
+    rows, features = table.features.shape
+    made = {"data": table.name, "rows": rows, "features": features, "seed": int(seed), "intercept": True}
+    unused = dict.fromkeys(("offices", "rounds", "rho", "penalty", "steps", "mode"))
+    return made | unused | {"blocks_passed": (), "blocks_tested": 0}

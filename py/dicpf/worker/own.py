@@ -8,9 +8,11 @@ from dicpf.arrays import for_json
 from dicpf.errors import DicpfError
 from dicpf.evaluation import runs
 from dicpf.evaluation.learning import learning
+from dicpf.evaluation.repairs import Flipping
 from dicpf.evaluation.study import OPENING, Asked, Study
+from dicpf.figures import beside
 from dicpf.figures.filter import stop_name
-from dicpf.figures.remarks import remarks
+from dicpf.figures.remarks import on_settings, remarks
 from dicpf.modeler.learner import Mode
 from dicpf.office import dictionary
 from dicpf.worker import own_file
@@ -56,7 +58,8 @@ def adopt(request: Request) -> Iterator[Update]:
 
 
 def untrained(request: Request) -> Iterator[Update]:
-    yield from map(_renamed, training.idle(request))
+    for update in map(_renamed, training.idle(request)):
+        yield Update({**update.figures, "own-beside": beside.figure(None)}, update.values)
 
 
 def train(request: Request) -> Iterator[Update]:
@@ -75,11 +78,14 @@ def train(request: Request) -> Iterator[Update]:
             yield Update(_renamed(training.shown(study.table, runs.joined(done))).figures, progress=share)
         else:
             yield Update(progress=share)
-    outcome = runs.joined(done)
+    outcome = yield from watch(runs.with_coins(runs.joined(done), study.table, Flipping(), request.seed))
     record = runs.provenance(study, asked, request.seed, rounds) | outcome.figures()
-    record |= {"remarks": remarks(outcome, study, asked)} | _in_use(request).origin
+    said = remarks(outcome) + on_settings(outcome, study, asked)
+    record |= {"remarks": said, "each_trial": outcome.each_trial()} | _in_use(request).origin
     last = _renamed(training.shown(study.table, outcome))
-    yield Update(last.figures, {**last.values, "record": for_json(record)})
+    yield Update(
+        {**last.figures, "own-beside": beside.figure(outcome)}, {**last.values, "record": for_json(record)}
+    )
 
 
 def _renamed(update: Update) -> Update:
