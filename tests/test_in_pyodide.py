@@ -110,6 +110,26 @@ except TypeError:
     assert in_pyodide(script, archives=[package]) == (0, "[1. 3.] 1.0 3.0 [1.]\n")
 
 
+SAFARI = "Mozilla/5.0 (Macintosh) AppleWebKit/605.1.15 (KHTML, like Gecko) Version/18.3 Safari/605.1.15"
+CHROME = "Mozilla/5.0 (Macintosh) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/140.0.0.0 Safari/537.36"
+
+
+@pytest.mark.parametrize(("agent", "modules"), [(SAFARI, 0), (CHROME, 2)], ids=["Safari", "Chrome"])
+def test_apples_engine_is_spared_both_modules_that_use_wasm_gc(
+    in_pyodide, tmp_path, monkeypatch, agent, modules
+):
+    (tmp_path / "watch.cjs").write_text(f"""
+        Object.defineProperty(navigator, "userAgent", {{ value: "{agent}" }});
+        const note = (bytes) => /JsvError_Check|trampoline_call/.test(Buffer.from(bytes)) && console.log("gc");
+        const {{ compile, Module }} = WebAssembly;
+        WebAssembly.compile = (bytes) => (note(bytes), compile(bytes));
+        const construct = (_, [bytes]) => (note(bytes), new Module(bytes));
+        WebAssembly.Module = new Proxy(Module, {{ construct }});
+    """)
+    monkeypatch.setenv("NODE_OPTIONS", f'--require "{(tmp_path / "watch.cjs").as_posix()}"')
+    assert in_pyodide("import numpy; print(numpy.arange(4).sum())") == (0, "gc\n" * modules + "6\n")
+
+
 def test_extras_bring_the_modules_that_start_up_lacks(in_pyodide, monkeypatch):
     source = b"def read(data):\n    import fractions\n    return fractions.Fraction(data.decode('cp1251'))\n"
     real = runtime._sources

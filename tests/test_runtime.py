@@ -9,7 +9,7 @@ from threading import Barrier
 
 import pytest
 
-from dicpf.builder import cache, runtime, vendor
+from dicpf.builder import cache, patches, runtime, vendor
 from dicpf.builder.packing import unarchive
 from dicpf.builder.slim.imports import imported_names, numpy_attributes
 from dicpf.errors import DicpfError
@@ -18,7 +18,9 @@ from dicpf.worker import bridge
 
 @pytest.fixture
 def empty_cache(tmp_path, monkeypatch):
-    vendor.node()  # from the usual cache
+    info = vendor._pyodide_info()  # from the usual cache, as Node is
+    vendor.node()
+    monkeypatch.setattr(vendor, "_pyodide_info", lambda: info)
     monkeypatch.setattr(vendor, "_fetched", vendor._fetched.__wrapped__)
     monkeypatch.setenv("DICPF_CACHE_DIR", str(tmp_path / "cache"))
     return tmp_path / "cache" / "build"
@@ -108,9 +110,9 @@ def test_the_library_follows_what_the_code_imports(monkeypatch):
     def has(part):
         return any(part in path for path in unarchive(runtime._start_up_modules()))
 
-    parts = ("colorsys", "_pocketfft_umath", "_philox")
+    parts = ("colorsys", "_pocketfft_umath")
     assert not any(map(has, parts))
-    add_source(monkeypatch, b"import numpy as np\ndef f():\n import colorsys\n np.fft.fft, np.random.Philox")
+    add_source(monkeypatch, b"import numpy as np\ndef f():\n import colorsys\n np.fft.fft")
     assert all(map(has, parts))
 
 
@@ -138,7 +140,15 @@ def test_the_same_inputs_give_the_same_bytes_without_the_cache(monkeypatch):
 
 def test_the_runtime_leaves_room_for_our_table_and_code_within_seven_megabytes():
     files = runtime.runtime_files()
-    assert sum(len(gzip.compress(files[name], 6)) for name in files) < 6.4e6
+    assert sum(len(gzip.compress(files[name], 6)) for name in files) < 6.6e6
+
+
+def test_an_edit_that_no_longer_fits_its_script_stops_the_build(tmp_path, monkeypatch):
+    for name in "pyodide.asm.wasm", "pyodide.mjs":
+        (tmp_path / name).write_text("a later release")
+    monkeypatch.setattr(vendor, "npm_package", lambda name: tmp_path)
+    with pytest.raises(RuntimeError, match="0 times, not 1"):
+        patches.pyodide()
 
 
 def test_licences_cover_what_ships():

@@ -35,10 +35,12 @@ async function downloadArchive(url, watch) {
   return new Uint8Array(await new Response(stream).arrayBuffer());
 }
 
-/** The interpreter, compiled as it arrives, whatever type the host says it has. */
+/** The interpreter, whatever type the host says it has. Pyodide would wait for ever on an error page. */
 async function downloadWasm(url, watch) {
   const headers = { "Content-Type": "application/wasm" };
-  return WebAssembly.compileStreaming(new Response(await download(url, watch), { headers }));
+  const wasm = await new Response(await download(url, watch), { headers }).blob();
+  if ((await wasm.slice(0, 4).text()) !== "\0asm") throw new Error(`${url} is not WebAssembly.`);
+  return wasm;
 }
 
 /** `signal` aborts when `alive` has not been called for `patience` ms, or on `stop`. */

@@ -8,13 +8,11 @@ from types import SimpleNamespace
 
 import pytest
 
-from dicpf.builder import runtime
+from dicpf.builder import hosting, runtime
 from dicpf.builder.packing import archive, unarchive
 from dicpf.paths import SITE
 
-POLICY = (
-    "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; worker-src 'self' blob:; connect-src 'self'"
-)
+POLICY = hosting.POLICY.format(script="sha256-none")
 
 PAGE_SCRIPT = b"""
 import { createEngine } from "./engine.js";
@@ -31,7 +29,7 @@ onfetch = (event) => event.respondWith(caches.match(event.request));
 """
 
 JOBS = b"""
-import importlib
+import importlib, os
 import numpy as np
 from dicpf.errors import DicpfError
 
@@ -45,6 +43,9 @@ def start(job, params, payload):
             yield None
     elif job == "refuse":
         raise DicpfError("No block passes.")
+    elif job == "abort":
+        yield from [None] * params["after"]
+        os.abort()
     elif job == "exhaust":
         yield {"held": len([np.empty(2**30, np.uint8) for _ in range(8)])}
     else:
@@ -139,6 +140,14 @@ def test_errors_are_plain_or_kept_for_the_console_and_the_engine_goes_on(site):
     assert "Traceback" not in exhausted["said"]
     assert any("MemoryError" in line for line in site.console)
     assert after["count"] == 0
+
+
+@pytest.mark.parametrize("after", [0, 100_000], ids=["in its first turn", "in a later one"])
+def test_a_fatal_error_in_the_interpreter_stops_the_engine(site, after):
+    assert site.run(f"""
+        const engine = make();
+        return [(await outcome(engine.run("abort", {{ after: {after} }}))).plain, engine.stopped()];
+    """) == [False, True]
 
 
 def test_each_bad_download_rejects_and_a_new_engine_then_works(site):

@@ -10,7 +10,7 @@ from importlib.machinery import PathFinder
 from importlib.util import resolve_name
 
 FOLDERS = ["/spare/pyodide/python_stdlib.zip", "/spare/numpy", "/spare/host"]
-SHIPPED = re.compile(r".*/dicpf/((figures|worker)/)?\w+\.py")
+SHIPPED = re.compile(r".*/dicpf/(?!(builder|cli|datasets|files|research)/).+\.py")
 real_import = builtins.__import__
 
 

@@ -11,7 +11,7 @@ from dicpf.paths import ROOT
 # PyScript makes its worker from a blob, the styles are inline, and a saved image passes as data.
 POLICY = (
     "default-src 'none'; script-src 'self' 'wasm-unsafe-eval' '{script}'; worker-src 'self' blob:; "
-    "connect-src 'self'; style-src 'unsafe-inline'; img-src 'self' data: blob:; font-src 'self'; "
+    "connect-src 'self' blob:; style-src 'unsafe-inline'; img-src 'self' data: blob:; font-src 'self'; "
     "base-uri 'none'; form-action 'none'"
 )
 

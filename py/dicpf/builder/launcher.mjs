@@ -26,32 +26,19 @@ function unpack(FS, tar) {
   }
 }
 
-/** Pyodide from a compiled WebAssembly module and tar archives, with no request of its own. */
-export async function startPython(wasm, archives, options = {}) {
-  // Pyodide has no option for files that are already here, so it is answered where it asks for them.
-  const { fetch } = globalThis;
-  const { instantiateStreaming } = WebAssembly;
-  globalThis.fetch = async () => new Response();
-  WebAssembly.instantiateStreaming = async (_, imports) => ({
-    module: wasm,
-    instance: await WebAssembly.instantiate(wasm, imports),
+/** Pyodide with the modules in these tar archives. The build writes in its ABI's version. */
+export async function startPython(archives, options) {
+  const python = await loadStock({
+    ...options,
+    createPyodideModule,
+    lockFileContents: { info: { abi_version: "{ABI}" }, packages: {} },
+    env: { ...options.env, PYTHONPATH: LIBRARY, PYTHONDONTWRITEBYTECODE: "1" },
+    fsInit: (FS) => archives.forEach((tar) => unpack(FS, tar)),
   });
-  try {
-    const python = await loadStock({
-      ...options,
-      createPyodideModule,
-      lockFileContents: { info: { abi_version: "2026_0" }, packages: {} },
-      env: { ...options.env, PYTHONPATH: LIBRARY, PYTHONDONTWRITEBYTECODE: "1" },
-      fsInit: (FS) => archives.forEach((tar) => unpack(FS, tar)),
-    });
-    const numpy = python.runPython(READ_NUMPY, { globals: python.toPy({}) });
-    unpack(python.FS, numpy.toJs());
-    numpy.destroy();
-    return python;
-  } finally {
-    globalThis.fetch = fetch;
-    WebAssembly.instantiateStreaming = instantiateStreaming;
-  }
+  const numpy = python.runPython(READ_NUMPY, { globals: python.toPy({}) });
+  unpack(python.FS, numpy.toJs());
+  numpy.destroy();
+  return python;
 }
 
 function filesFromPage() {
@@ -71,10 +58,20 @@ function turnTaker(callback) {
 
 export async function loadPyodide(options) {
   const { wasm, archives } = await filesFromPage();
-  const python = await startPython(wasm, archives, options);
-  python._api.on_fatal = (error) => postMessage({ kind: "crashed", text: String(error) });
+  // Pyodide asks for its files by address. What it adds to indexURL falls into the fragment, which is ignored.
+  const indexURL = `${URL.createObjectURL(wasm)}#`;
+  const python = await startPython(archives, { ...options, indexURL, stdLibURL: URL.createObjectURL(new Blob()) });
+  URL.revokeObjectURL(indexURL.slice(0, -1));
+  // A view of any Python buffer is a view of the whole heap.
+  const probe = python.runPython("b'.'");
+  function memory() {
+    const view = probe.getBuffer();
+    const { byteLength } = view.data.buffer;
+    view.release();
+    return byteLength;
+  }
   python.registerJsModule("host", {
-    post: (kind, id, text) => postMessage({ kind, id, text, memory: python._module.HEAPU8.length }),
+    post: (kind, id, text) => postMessage({ kind, id, text, memory: memory() }),
     unpack: (tar) => unpack(python.FS, tar),
     turn_taker: turnTaker,
   });

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
-from dicpf.builder import cache, pyscript, vendor
+from dicpf.builder import cache, patches, vendor
 from dicpf.builder.packing import Files, archive, in_pyodide, read_files, unarchive, zstd_archive
 from dicpf.builder.slim.imports import numpy_attributes
 from dicpf.builder.sources import imports
@@ -28,32 +28,12 @@ NEVER_RUN = re.compile(r"\.dist-info/|(^|/)tests/|__pycache__/|\.(pyi|typed|h|a)
 # These do nothing but attach help to NumPy's C functions.
 NO_DOCSTRINGS = {"numpy/_core/_add_newdocs.py": b"", "numpy/_core/_add_newdocs_scalars.py": b""}
 
-# While our code uses no more of numpy.random than this, the older generators stay behind.
-RANDOM_NAMES = {"default_rng", "Generator", "PCG64", "BitGenerator", "SeedSequence"}
-SLIM_RANDOM = {
-    "numpy/random/__init__.py": b"""
-from . import _pickle
-from ._generator import Generator, default_rng
-from ._pcg64 import PCG64
-from .bit_generator import BitGenerator, SeedSequence
-class RandomState: "default_rng asks only whether its seed is one of these."
-""",
-    "numpy/random/_pickle.py": b"""
-from ._generator import Generator as __generator_ctor
-def __bit_generator_ctor(kind): return kind()
-""",
-}
-
 
 def runtime_files() -> Files:
     """PyScript, Pyodide, and the slim standard library and NumPy, by their path in one folder."""
-    pyodide = vendor.npm_package("pyodide")
-    return {
-        "pyscript.js": pyscript.single_file(),
-        "launcher.mjs": (BUILDER / "launcher.mjs").read_bytes(),
-        "pyodide.mjs": re.sub(rb"//# sourceMappingURL=.*", b"", (pyodide / "pyodide.mjs").read_bytes()),
-        "pyodide.asm.mjs": (pyodide / "pyodide.asm.mjs").read_bytes(),
-        "pyodide.asm.wasm": (pyodide / "pyodide.asm.wasm").read_bytes(),
+    return patches.pyodide() | {
+        "pyscript.js": patches.pyscript(),
+        "launcher.mjs": (BUILDER / "launcher.mjs").read_bytes().replace(b"{ABI}", vendor.abi().encode()),
         "library.bin": library_archive(),
     }
 
@@ -91,7 +71,7 @@ def extras_archive(wheels: Sequence[str], subpackages: Sequence[str]) -> bytes:
         theirs = {path: content for name in wheels for path, content in _wheel_files(name).items()}
         # A wheel may try imports that fail, and does so in the browser too.
         wanted = optional | _imports(theirs, ours=False)[0]
-        modules = _library(required, wanted, _numpy(required | wanted) | theirs, all_codecs=True)
+        modules = _library(required, wanted, _numpy() | theirs, all_codecs=True)
         modules |= in_pyodide("compile_all", theirs)
         shipped = unarchive(start_up)
         return archive({path: content for path, content in modules.items() if path not in shipped})
@@ -134,7 +114,7 @@ def _start_up_modules() -> bytes:
     return _cached(
         "modules",
         [sorted(required), sorted(optional)],
-        lambda: archive(_library(required, optional | ALWAYS, _numpy(required | optional))),
+        lambda: archive(_library(required, optional | ALWAYS, _numpy())),
     )
 
 
@@ -152,10 +132,8 @@ def _wheel_files(name: str) -> Files:
     return {path: content for path, content in files.items() if not NEVER_RUN.search(path)}
 
 
-def _numpy(names: set[str]) -> Files:
-    files = _wheel_files("numpy") | NO_DOCSTRINGS
-    from_random = {name.split(".")[2] for name in names if name.startswith("numpy.random.")}
-    return files | SLIM_RANDOM if from_random <= RANDOM_NAMES else files
+def _numpy() -> Files:
+    return _wheel_files("numpy") | NO_DOCSTRINGS
 
 
 def _imports(sources: Files, *, ours: bool = True) -> tuple[set[str], set[str]]:

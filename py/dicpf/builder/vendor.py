@@ -1,6 +1,7 @@
 """Other people's packages, fetched once by version and hash through npm and pip, and kept unpacked."""
 
 import hashlib
+import json
 import os
 import subprocess
 import sys
@@ -46,8 +47,6 @@ PINS = {
 
 NODE = "24.19.0"
 PIP = [sys.executable, "-m", "pip", "--disable-pip-version-check"]
-# The pinned Pyodide's Python. pip also accepts pure-Python wheels for it.
-WASM = ["--platform", "pyemscripten_2026_0_wasm32", "--python-version", "3.14"]
 
 
 def npm_package(name: str) -> Path:
@@ -63,6 +62,14 @@ def wheel(name: str) -> Path:
 def download(name: str) -> Path:
     """The pinned file itself, as it was published."""
     return next((_fetched(name) / "download").iterdir())
+
+
+def abi() -> str:
+    return _pyodide_info()["abi_version"]
+
+
+def _pyodide_info() -> dict[str, str]:
+    return json.loads((npm_package("pyodide") / "pyodide-lock.json").read_bytes())["info"]
 
 
 def node(*arguments: str | Path) -> list[str | Path]:
@@ -100,7 +107,9 @@ def _fetched(name: str) -> Path:
 def _command(name: str, pin: Pin) -> list[str | Path]:
     """What fetches the one file, from whichever registry the client is set up to use."""
     if pin.client == "pip":
-        return [*PIP, "download", "--no-deps", "--only-binary", ":all:", *WASM, f"{name}=={pin.version}"]
+        # pip also accepts pure-Python wheels for Pyodide's platform.
+        wasm = ["--platform", f"pyemscripten_{abi()}_wasm32", "--python-version", _pyodide_info()["python"]]
+        return [*PIP, "download", "--no-deps", "--only-binary", ":all:", *wasm, f"{name}=={pin.version}"]
     npm = _node() / "lib/node_modules/npm/bin/npm-cli.js"
     return node(npm, "pack", f"{name}@{pin.version}", "--ignore-scripts", "--fetch-retry-maxtimeout=10000")
 

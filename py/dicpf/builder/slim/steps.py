@@ -16,7 +16,7 @@ from pathlib import Path
 from slim.imports import imported_names
 
 GIVEN, OUT = Path("/job/in"), Path("/job/out")
-STDLIB = Path("/lib/python314.zip")
+STDLIB = Path("/lib/python{}{}.zip".format(*sys.version_info))
 
 # Help, debugging, tests, networks and processes. Functions in the libraries can import these, but none
 # that a page has a use for. They still ship if our code, or a module as it loads, imports one.

@@ -1,14 +1,19 @@
-"""PyScript as one file, without the parts that a page with one worker never uses."""
+"""Our edits to PyScript's and Pyodide's scripts. One that no longer fits, after an upgrade, stops the build."""
 
 import re
 
 from dicpf.builder import vendor
 
 NOTICE = "/*! PyScript, Apache-2.0. Changed: one file; no plugins, package cache or DOM package. */\n"
+PYODIDE_NOTICE = "/*! Pyodide, MPL-2.0. Changed: Apple's engine gets the fallbacks for wasm-gc. */\n"
+# Every browser on an iPad or iPhone is Apple's engine, and an iPad calls itself a Mac.
+NOT_ON_APPLE = (
+    'if(/AppleWebKit(?!.*Chrome)/.test(navigator.userAgent))throw new WebAssembly.CompileError("");'
+)
 
 
-def single_file() -> bytes:
-    """An ES module that exports PyWorker and hooks, and imports nothing."""
+def pyscript() -> bytes:
+    """One ES module that exports PyWorker and hooks, without the parts that our page never uses."""
     dist = vendor.npm_package("@pyscript/core") / "dist"
     entry = (dist / "core.js").read_text(encoding="utf-8")
     code = next(dist.glob("core-*.js")).read_text(encoding="utf-8")
@@ -24,8 +29,21 @@ def single_file() -> bytes:
     return f"{NOTICE}{code.rpartition('export{')[0]}export{{{exports}}};\n".encode()
 
 
+def pyodide() -> dict[str, bytes]:
+    """Some releases of WebKit crash on wasm-gc (pyodide#5428), so there Pyodide is told that it has none."""
+    folder = vendor.npm_package("pyodide")
+    files = {"pyodide.asm.wasm": (folder / "pyodide.asm.wasm").read_bytes()}
+    for name, compiling in {
+        "pyodide.mjs": r"(?=let \w+=await WebAssembly\.compile\()",
+        "pyodide.asm.mjs": r"(?<=function getWasmTrampolineModule\(\)\{)",
+    }.items():
+        code = (folder / name).read_text(encoding="utf-8").partition("//# sourceMappingURL=")[0]
+        files[name] = (PYODIDE_NOTICE + _replace(compiling, NOT_ON_APPLE, code, times=1)).encode()
+    return files
+
+
 def _replace(pattern: str, replacement: str, code: str, *, times: int) -> str:
     code, found = re.subn(pattern, replacement, code)
     if found != times:
-        raise RuntimeError(f"This version of PyScript has {pattern} {found} times, not {times}.")
+        raise RuntimeError(f"The pinned script has {pattern} {found} times, not {times}.")
     return code
