@@ -32,7 +32,8 @@ def obey(message: Any) -> None:
 # Importing makes many objects and little garbage. What it made is then set aside, so no job stops to scan it.
 gc.disable()
 try:
-    from dicpf.worker import jobs, study, sweep  # noqa: F401
+    # These, and all that they import, load with Python. The rest of our code follows once it is ready.
+    from dicpf.worker import attack, jobs, study, sweep, train  # noqa: F401
     from dicpf.worker.bridge import Bridge
 except Exception:
     host.post("crashed", None, traceback.format_exc())

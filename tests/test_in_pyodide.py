@@ -90,8 +90,9 @@ def test_shipped_code_may_not(): exec(compile("import fractions", "/py/dicpf/new
 
 
 def test_every_shipped_module_loads_and_numpy_finds_what_it_imports_late(in_pyodide):
-    package = runtime.package_archive()
-    names = [path[: -len(".pyc")].removesuffix("/__init__").replace("/", ".") for path in unarchive(package)]
+    package = runtime.package_archives()
+    paths = [path for part in package for path in unarchive(part)]
+    names = [path[: -len(".pyc")].removesuffix("/__init__").replace("/", ".") for path in paths]
     script = f"""
 import copy, importlib, io
 import numpy as np
@@ -107,7 +108,7 @@ try:
 except TypeError:
     print(np.unique(values), np.median(values), np.quantile(values, 1), np.linalg.svd(np.eye(1))[1])
 """
-    assert in_pyodide(script, archives=[package]) == (0, "[1. 3.] 1.0 3.0 [1.]\n")
+    assert in_pyodide(script, archives=package) == (0, "[1. 3.] 1.0 3.0 [1.]\n")
 
 
 SAFARI = "Mozilla/5.0 (Macintosh) AppleWebKit/605.1.15 (KHTML, like Gecko) Version/18.3 Safari/605.1.15"
@@ -139,7 +140,7 @@ def test_extras_bring_the_modules_that_start_up_lacks(in_pyodide, monkeypatch):
     assert "fractions.pyc" in unarchive(extras)
     assert not unarchive(extras).keys() & unarchive(runtime.library_archive()).keys()
     script = "from dicpf.extra import read; print(read(b'2/4'))"
-    assert in_pyodide(script, archives=[runtime.package_archive(), extras]) == (0, "1/2\n")
+    assert in_pyodide(script, archives=[*runtime.package_archives(), extras]) == (0, "1/2\n")
 
 
 def test_the_file_reader_describes_a_file_as_it_does_here(in_pyodide):
@@ -156,6 +157,6 @@ from dicpf.files import describe, read
 print(json.dumps([describe(read(*file)) for file in {given}]))
 """
     extras = runtime.extras_archive(["charset-normalizer", "python-calamine"], ["files"])
-    status, said = in_pyodide(script, archives=[runtime.package_archive(), extras])
+    status, said = in_pyodide(script, archives=[*runtime.package_archives(), extras])
     assert status == 0, said
     assert json.loads(said) == json.loads(json.dumps([describe(read(*file)) for file in given]))

@@ -133,14 +133,20 @@ def test_code_that_could_not_load_in_the_browser_stops_the_build(monkeypatch, so
 def test_the_same_inputs_give_the_same_bytes_without_the_cache(monkeypatch):
     sources = runtime._start_up_sources()
     monkeypatch.setattr(runtime, "_start_up_sources", lambda: sources)
-    cached = runtime.runtime_files(), runtime.package_archive()
+    cached = runtime.runtime_files(), runtime.package_archives()
     monkeypatch.setattr(runtime, "_cached", lambda name, inputs, make: make())
-    assert (runtime.runtime_files(), runtime.package_archive()) == cached
+    assert (runtime.runtime_files(), runtime.package_archives()) == cached
 
 
 def test_the_runtime_leaves_room_for_our_table_and_code_within_seven_megabytes():
     files = runtime.runtime_files()
     assert sum(len(gzip.compress(files[name], 6)) for name in files) < 6.6e6
+
+
+def test_code_that_the_first_buttons_do_not_need_loads_later():
+    first, later = (unarchive(part).keys() for part in runtime.package_archives())
+    assert {"dicpf/worker/train.pyc", "dicpf/modeler/learner.pyc"} <= first - later
+    assert {"dicpf/worker/lab.pyc", "dicpf/plain.pyc"} <= later - first
 
 
 def test_an_edit_that_no_longer_fits_its_script_stops_the_build(tmp_path, monkeypatch):

@@ -2,6 +2,7 @@
 
 // Start-up fails after this many milliseconds without a sign of life, however long it takes in all.
 const PATIENCE = 45_000;
+const NOT_DOWNLOADED = "The code for this could not be downloaded. Check your connection, and try again.";
 
 let pyscript;
 let attempts = 0;
@@ -71,9 +72,10 @@ const failure = (message, plain = false) => Object.assign(new Error(message), { 
 
 /**
  * `runtime` is the URL of the runtime's folder, `worker` of worker.py and `archive` of our own package.
+ * `later` is the URL of the rest of it, which a job waits for unless its module is named in `first`.
  * An error's `plain` is true when its message is a sentence for the reader. See docs/runtime.md.
  */
-export function createEngine({ runtime, worker: script, archive, patience = PATIENCE }) {
+export function createEngine({ runtime, worker: script, archive, first, later, patience = PATIENCE }) {
   const folder = new URL(String(runtime).replace(/\/?$/, "/"), location.href);
   const startUp = watchdog(patience);
   const pending = new Map();
@@ -184,15 +186,25 @@ export function createEngine({ runtime, worker: script, archive, patience = PATI
     }
   }
 
+  function install(address) {
+    const url = String(address);
+    if (!installed.has(url)) installed.set(url, fetchAndInstall(url));
+    return installed.get(url);
+  }
+
+  async function run(job, params = {}, { bytes, ...options } = {}) {
+    if (later && !first.includes(job.split(".")[0])) {
+      // Only after Python, from which it would take the connection.
+      await ready;
+      await install(later).catch(() => Promise.reject(ended ?? failure(NOT_DOWNLOADED, true)));
+    }
+    return call({ kind: "start", job, params: JSON.stringify(params), bytes: bytes ?? undefined }, options);
+  }
+
   return {
     ready,
-    run: async (job, params = {}, { bytes, ...options } = {}) =>
-      call({ kind: "start", job, params: JSON.stringify(params), bytes: bytes ?? undefined }, options),
-    install(address) {
-      const url = String(address);
-      if (!installed.has(url)) installed.set(url, fetchAndInstall(url));
-      return installed.get(url);
-    },
+    run,
+    install,
     memory: () => memory,
     stopped: () => Boolean(ended),
     close: () => end(new DOMException("The engine was closed.", "AbortError")),

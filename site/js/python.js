@@ -59,9 +59,11 @@ async function openStudy(key, signal) {
   signal.throwIfAborted();
   loaded.add(params.table);
   showStudy(key, values);
-  root.dataset.engine = "ready";
-  // The sums that the buttons share take a moment more. A press meanwhile waits its turn.
+  // With the sums that the buttons share made too, a press is answered without waiting.
   await engine.run("study.prepare", params, { signal });
+  root.dataset.engine = "ready";
+  // Ahead of need. If it fails, the job that needs it tries again.
+  setTimeout(() => engine.install(manifest.later).catch(() => {}), 300);
 }
 
 /** Open the study that the settings name. If it cannot be had, go back to the one on show. */

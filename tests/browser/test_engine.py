@@ -55,7 +55,7 @@ def start(job, params, payload):
 
 @pytest.fixture(scope="module")
 def files():
-    ours = unarchive(runtime.package_archive()) | {"dicpf/worker/jobs.py": JOBS}
+    ours = unarchive(runtime.package_archives()[0]) | {"dicpf/worker/jobs.py": JOBS}
     page = f'<!doctype html><meta http-equiv="Content-Security-Policy" content="{POLICY}">'
     files = {f"runtime/{name}": content for name, content in runtime.runtime_files().items()} | {
         "index.html": f'{page}<script type="module" src="page.js"></script>'.encode(),
@@ -127,6 +127,17 @@ def test_jobs_stream_interleave_and_cancel_with_a_silent_console(site):
         return [...results, (await cutOff).name, engine.memory() > 2 ** 24];
     """) == [[0, 1, 2], {"count": 2, "sum": 253}, *["AbortError"] * 2, {"answer": 42}, "AbortError", True]
     assert site.console == []
+
+
+def test_only_jobs_outside_the_first_modules_wait_for_the_later_code(site):
+    site.faults["extra.bin"] = "missing"
+    counted, refused = site.run("""
+        window.engine = make({ first: ["count"], later: "extra.bin" });
+        return [await engine.run("count", { to: 1 }), await outcome(engine.run("extra"))];
+    """)
+    assert (counted["count"], refused["plain"]) == (0, True)
+    site.faults.clear()
+    assert site.run("return engine.run('extra')") == {"answer": 42}
 
 
 def test_errors_are_plain_or_kept_for_the_console_and_the_engine_goes_on(site):

@@ -4,6 +4,7 @@ import gzip
 import hashlib
 import json
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from dicpf.builder import page, runtime
@@ -52,7 +53,7 @@ def gather(assets: Assets, studies: dict[str, Study], opening: str, *, relearn: 
         "scripts": assets.add_folder("js", scripts),
         "runtime": assets.add_folder("runtime", runtime.runtime_files()),
         "worker": assets.add("worker.py", (SITE / "worker.py").read_bytes()),
-        "archive": assets.add("dicpf.bin", runtime.package_archive()),
+        **_code(assets),
         "contents": assets.add("blocks.json", contents),
         "details": {
             name: assets.add(f"{name}.json", text) for name, text in page.details(studies[opening]).items()
@@ -61,6 +62,16 @@ def gather(assets: Assets, studies: dict[str, Study], opening: str, *, relearn: 
         "colours": svg.light_colours(),
         "tables": {name: _table(assets, name, study, relearn) for name, study in studies.items()},
         "own": _own_files(assets),
+    }
+
+
+def _code(assets: Assets) -> dict[str, Any]:
+    """A job whose module is not among the `first` waits for the `later` archive."""
+    first, later = runtime.package_archives()
+    return {
+        "archive": assets.add("dicpf.bin", first),
+        "first": sorted(Path(path).stem for path in unarchive(first) if path.startswith("dicpf/worker/")),
+        "later": assets.add("dicpf-later.bin", later),
     }
 
 

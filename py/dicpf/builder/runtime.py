@@ -9,7 +9,7 @@ from pathlib import Path
 from dicpf.builder import cache, patches, vendor
 from dicpf.builder.packing import Files, archive, in_pyodide, read_files, unarchive, zstd_archive
 from dicpf.builder.slim.imports import numpy_attributes
-from dicpf.builder.sources import imports
+from dicpf.builder.sources import imports, reachable
 from dicpf.errors import DicpfError
 from dicpf.paths import SITE
 
@@ -38,9 +38,12 @@ def runtime_files() -> Files:
     }
 
 
-def package_archive() -> bytes:
-    """Our own code for the browser, compiled."""
-    return archive(_compiled(_start_up_sources()))
+def package_archives() -> tuple[bytes, bytes]:
+    """Our own code for the browser, compiled: what worker.py can reach, and the rest, which loads later."""
+    at_once, _ = imports("worker.py", (SITE / "worker.py").read_bytes())
+    first = {f"{path.relative_to(PACKAGE.parent).as_posix()}c" for path in reachable(at_once, by_name=False)}
+    later = _compiled(_start_up_sources())
+    return archive({path: later.pop(path) for path in first.intersection(later)}), archive(later)
 
 
 def library_archive() -> bytes:

@@ -21,15 +21,15 @@ def imports(path: str, source: bytes) -> tuple[set[str], set[str]]:
         raise DicpfError(f"{path} is not valid Python, at line {error.lineno}.") from error
 
 
-def reachable(modules: Iterable[str]) -> set[Path]:
-    """Every file of ours that the modules can run. One that imports by name may run all of its folder."""
+def reachable(modules: Iterable[str], *, by_name: bool = True) -> set[Path]:
+    """Every file of ours that the modules can run. One that imports `by_name` may run all of its folder."""
     found: set[Path] = set()
     waiting = _files(modules)
     while waiting:
         found.add(path := waiting.pop())
         source = path.read_bytes()
         at_once, later = imports(path.relative_to(PACKAGE.parent).as_posix(), source)
-        beside = path.parent.glob("*.py") if IMPORTS_BY_NAME.search(source) else ()
+        beside = path.parent.glob("*.py") if by_name and IMPORTS_BY_NAME.search(source) else ()
         waiting |= _files(at_once | later).union(beside) - found
     return found
 
