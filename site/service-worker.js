@@ -1,5 +1,5 @@
 // Keeps the site on this device, so that it works offline. See docs/hosting.md.
-// The build puts RELEASE above this: `first` and `rest` map paths to hashes, and `mark` is in our front page.
+// The build puts RELEASE above this: its `name`; `first` and `rest` map paths to hashes; `mark` is in our front page.
 
 const FILES = { ...RELEASE.first, ...RELEASE.rest };
 const FOLDER = registration.scope;
@@ -41,11 +41,11 @@ async function install() {
   await skipWaiting();
 }
 
-/** Drop earlier releases' files, unless another tab may need them or they are `inUse` by the asking one. */
-async function tidy(inUse) {
+/** Drop earlier releases' files, unless another tab may need them. */
+async function tidy() {
   const tabs = await clients.matchAll({ includeUncontrolled: true });
   if (tabs.filter(({ url }) => url.startsWith(FOLDER)).length > 1) return;
-  const wanted = [...Object.keys(FILES), ...inUse].map(key);
+  const wanted = Object.keys(FILES).map(key);
   const cache = await opened();
   for (const { url } of await cache.keys()) {
     // A newer release saves its files into the same cache.
@@ -54,9 +54,10 @@ async function tidy(inUse) {
   }
 }
 
-async function complete({ data: inUse, source: tab }) {
-  const whole = await saveAll(FILES);
-  if (whole) await tidy(inUse);
+/** A page of another release is not what we have saved, and may still need files of its own. */
+async function complete({ data: release, source: tab }) {
+  const whole = (await saveAll(FILES)) && release === RELEASE.name;
+  if (whole) await tidy();
   tab.postMessage(whole ? "whole" : "partly");
 }
 

@@ -18,8 +18,7 @@ async function save() {
   // This fails offline, and where storage is blocked. The page needs neither.
   const registration = await navigator.serviceWorker.register("service-worker.js").catch(() => {});
   registration?.update().catch(() => {});
-  // This page may be of an earlier release than the worker, so it says which files it still needs.
-  registration?.active?.postMessage(document.body.innerHTML.match(/(?<=")assets\/[^"]+/g));
+  registration?.active?.postMessage(root.dataset.release);
 }
 
 export async function start() {

@@ -18,6 +18,7 @@ from own_file import OwnFile
 from reader import BUTTONS, Reader
 from scripts import browsers
 
+SCHOOL = "school.test"
 KEYS = """async () => {
     const cache = await caches.open(`dicpf ${new URL(".", location)}`);
     return (await cache.keys()).map(({ url }) => new URL(url).pathname.replace("/fair/", "")).sort();
@@ -65,11 +66,18 @@ def host(built, tmp_path):
 def visitor(playwright, host, tmp_path):
     """Opens tabs in a profile on disk, as a reader has: a private window's cache drops large files.
 
-    Chromium takes any name under localhost to be this machine, and the service worker does not.
+    The browser maps the made-up name to our own server, and treats it as it would a host with HTTPS.
     """
-    options = {"executable_path": browsers.installed("chromium"), "args": browsers.CHROMIUM_FLAGS}
+    flags = [
+        *browsers.CHROMIUM_FLAGS,
+        "--no-proxy-server",
+        f"--host-resolver-rules=MAP {SCHOOL} 127.0.0.1",
+        f"--unsafely-treat-insecure-origin-as-secure=http://{SCHOOL}:{host.server_port}",
+    ]
+    # Playwright's own headless shell would ignore the last flag.
+    options = {"executable_path": browsers.installed("chromium"), "channel": "chromium", "args": flags}
     with playwright.chromium.launch_persistent_context(tmp_path / "profile", **options) as context:
-        yield lambda name="school.localhost": Reader(context, f"http://{name}:{host.server_port}/fair/")
+        yield lambda name=SCHOOL: Reader(context, f"http://{name}:{host.server_port}/fair/")
 
 
 @pytest.fixture(scope="module")
@@ -182,6 +190,19 @@ def test_a_new_release_replaces_the_old_one_whole(host, visitor, built, release)
     assert new.page.evaluate(KEYS) == files(release) != files(built)
     assert new.page.evaluate("localStorage.answer") == "42"
     assert new.page.evaluate("async () => (await caches.match('/other/')).text()") == "kept"
+
+
+def test_a_half_saved_release_does_not_say_that_it_works_offline(host, visitor, release):
+    reader = saved(visitor().open())
+    deploy(release, host)
+    host.faults = {"licences.html": 503, "download.js": 503}
+    saved(reader.open(), "partly")
+    expect(reader.page.locator("h1")).to_contain_text("New: ")
+    expect(reader.page.get_by_text("works offline")).to_be_hidden()
+    host.faults = {}
+    reader.page.evaluate("dispatchEvent(new Event('online'))")
+    go_offline(host, saved(reader))
+    expect(reader.open().page.locator("h1")).to_contain_text("New: ")
 
 
 def test_on_this_machine_an_edit_shows_at_once_and_another_project_is_left_alone(host, visitor, release):

@@ -16,14 +16,23 @@ def integrity(content: bytes) -> str:
     return f"sha256-{base64.b64encode(hashlib.sha256(content).digest()).decode()}"
 
 
-def service_worker(files: dict[str, bytes], manifest: dict[str, Any], opening: str) -> bytes:
-    """It saves what the five first demos need before it activates, and the rest of `files` when asked."""
-    names = ("scripts", "runtime", "worker", "archive", "contents")
+def with_service_worker(files: dict[str, bytes], manifest: dict[str, Any], opening: str) -> dict[str, bytes]:
+    """It saves what the first demos need before it activates, and the rest of `files` when asked.
+
+    It and the front page both get the release's name, so that neither takes the other for its own by mistake.
+    """
+    name = integrity(repr({path: integrity(content) for path, content in sorted(files.items())}).encode())[
+        7:19
+    ]
+    files = files | {
+        "index.html": files["index.html"].replace(b"<html", f'<html data-release="{name}"'.encode(), 1)
+    }
+    parts = ("scripts", "runtime", "worker", "archive", "contents")
     needed = (
         "index.html",
         "assets/icon-",
         manifest["tables"][opening]["table"],
-        *[manifest[name] for name in names],
+        *[manifest[part] for part in parts],
     )
     first, rest = {}, {}
     for path, content in sorted(files.items()):
@@ -31,5 +40,6 @@ def service_worker(files: dict[str, bytes], manifest: dict[str, Any], opening: s
             first[path] = integrity(content)
         else:
             rest[path] = integrity(content)
-    release = json.dumps({"first": first, "rest": rest, "mark": MARK}, indent=0)
-    return f"const RELEASE = {release};\n".encode() + (SITE / "service-worker.js").read_bytes()
+    release = json.dumps({"name": name, "first": first, "rest": rest, "mark": MARK}, indent=0)
+    script = f"const RELEASE = {release};\n".encode() + (SITE / "service-worker.js").read_bytes()
+    return files | {"service-worker.js": script}

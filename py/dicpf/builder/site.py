@@ -47,8 +47,7 @@ def render(studies: dict[str, Study], opening: str, *, relearn: bool = False) ->
     context |= classroom.add(assets, context)
     files = assets.files | {name: markup.render(name, context) for name in PAGES}
     files |= {name: hosting.with_policy(files[name], early) for name in files if name.endswith(".html")}
-    return files | {
-        "service-worker.js": offline.service_worker(files, context["manifest"], opening),
+    return offline.with_service_worker(files, context["manifest"], opening) | {
         "share.png": (SITE / "share.png").read_bytes(),
         ".nojekyll": b"",
     }
