@@ -82,3 +82,5 @@ document.addEventListener("click", async ({ target }) => {
 });
 offline.start();
 root.dataset.typeface = "";
+// early.js now repeats what the reader did while these modules were on their way.
+dispatchEvent(new Event("started"));
