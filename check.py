@@ -1,4 +1,7 @@
-"""Run every check: python check.py [pytest arguments]. It installs what it needs, browsers included."""
+"""Run every check: python check.py [--quick] [pytest arguments]. It installs what it needs, browsers included.
+
+--quick leaves out the tests that build the site, start a browser or are marked slow.
+"""
 
 import sys
 
@@ -6,7 +9,11 @@ from scripts import browsers, environment
 
 if __name__ == "__main__":
     environment.prepare(tests=True)
-    browsers.prepare()
-    checks = [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["pytest", *sys.argv[1:]]]
+    arguments = [argument for argument in sys.argv[1:] if argument != "--quick"]
+    if "--quick" in sys.argv:
+        arguments += ["-m", "not slow"]
+    else:
+        browsers.prepare()
+    checks = [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["pytest", *arguments]]
     codes = [environment.run("-m", *check, cwd=environment.ROOT) for check in checks]
     sys.exit(1 if any(codes) else 0)

@@ -1,4 +1,4 @@
-"""Find the browsers that the tests and the benchmark drive, and install them where they are missing."""
+"""Find the programs that the tests and the benchmark drive, and install them where they are missing."""
 
 import os
 import shutil
@@ -13,6 +13,8 @@ PROGRAMS = {
     "chromium": ("chromium", "chromium-browser", "google-chrome"),
     "firefox": ("firefox-esr", "firefox"),
 }
+# Programs that only Debian's packages supply, and the package of each. Their tests skip where they are missing.
+DEBIAN_ONLY = {"WebKitWebDriver": "webkit2gtk-driver", "Xvfb": "xvfb", "localc": "libreoffice-calc-nogui"}
 # Without these Chromium calls its maker's servers on its own account.
 CHROMIUM_FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 
@@ -33,12 +35,14 @@ def _is_snap(program: Path) -> bool:
 def prepare() -> None:
     """Root on Debian gets the system's packages; anyone else gets Playwright's own builds."""
     missing = [browser for browser in PROGRAMS if not installed(browser)]
+    packages = [PROGRAMS[browser][0] for browser in missing]
+    packages += [package for program, package in DEBIAN_ONLY.items() if not shutil.which(program)]
     may_use_apt = shutil.which("apt-get") and os.geteuid() == 0
-    if missing and may_use_apt:
+    if packages and may_use_apt:
         quiet = os.environ | {"DEBIAN_FRONTEND": "noninteractive"}
         subprocess.call(["apt-get", "update", "-qq"], env=quiet)
-        for browser in missing:
-            subprocess.call(["apt-get", "install", "-y", "-qq", PROGRAMS[browser][0]], env=quiet)
+        for package in packages:
+            subprocess.call(["apt-get", "install", "-y", "-qq", package], env=quiet)
         missing = [browser for browser in missing if not installed(browser)]
     libraries = ["--with-deps"] if may_use_apt else []
     if missing and environment.run("-m", "playwright", "install", *libraries, *missing):

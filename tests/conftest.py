@@ -5,6 +5,14 @@ from pathlib import Path
 
 import pytest
 
+BUILDING = ("browser", *(f"test_{name}.py" for name in ("hosting", "in_pyodide", "installed", "runtime")))
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "built" in item.fixturenames or any(part in BUILDING for part in item.path.parts[-2:]):
+            item.add_marker(pytest.mark.slow)
+
 
 def shared_folder(variable, holding):
     if not os.environ.get(variable):

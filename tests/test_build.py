@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 import socket
 from pathlib import Path
@@ -6,7 +7,7 @@ from pathlib import Path
 import pytest
 from jinja2 import UndefinedError
 
-from dicpf.builder import markup
+from dicpf.builder import markup, serve
 from dicpf.builder.publish import LEDGER, publish
 from dicpf.builder.serve import make_server
 from dicpf.cli import main
@@ -73,6 +74,7 @@ def test_a_broken_template_is_named_and_leaves_the_old_site_whole(
     assert contents(out) == contents(built)
 
 
+@pytest.mark.slow
 def test_a_misspelt_section_stops_the_build(edition, tmp_path, monkeypatch, capsys):
     templates = shutil.copytree(TEMPLATES, tmp_path / "templates")
     (templates / "sections/glossary.html").rename(templates / "sections/glosary.html")
@@ -81,6 +83,7 @@ def test_a_misspelt_section_stops_the_build(edition, tmp_path, monkeypatch, caps
     assert "sections/glossary.html" in capsys.readouterr().err
 
 
+@pytest.mark.slow
 def test_without_the_authors_files_the_build_and_the_page_say_so(tmp_path, monkeypatch, capsys):
     monkeypatch.setenv("DICPF_DATA_DIR", str(tmp_path))
     assert main(["build", "--data", "authors", "--out", str(tmp_path / "site")]) == 1
@@ -98,6 +101,14 @@ def test_templates_escape_and_refuse_unknown_names():
     assert "<msup><mi>x</mi>" in render(r"\(x^{2}\)")
     with pytest.raises(UndefinedError):
         render("{{ name }}")
+
+
+def test_on_windows_the_server_does_not_share_a_port(monkeypatch):
+    with monkeypatch.context() as patch:
+        source = Path(serve.__file__).read_text(encoding="utf-8")
+        patch.setattr(os, "name", "nt")
+        exec(source, module := {})
+    assert not module["Server"].allow_reuse_address
 
 
 def test_the_server_is_on_loopback_and_names_a_port_in_use(tmp_path):

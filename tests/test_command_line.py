@@ -21,6 +21,12 @@ from dicpf.research.findings import ABOUT
 EXAMPLE = str(DATA / "example.csv")
 COLUMNS = ["--label", "renewed", "--group", "student"]
 COMMAND = [sys.executable, "-m", "dicpf.cli"]
+# A background job ignores Ctrl+C, and Windows can send one process only Ctrl+Break.
+INTERRUPTIBLE = """
+import signal, dicpf.cli
+signal.signal(getattr(signal, "SIGBREAK", signal.SIGINT), signal.default_int_handler)
+raise SystemExit(dicpf.cli.main())
+"""
 ENVIRONMENT = os.environ | {"PYTHONPATH": str(Path(dicpf.__file__).parents[1])}
 
 
@@ -164,13 +170,13 @@ def test_a_closed_pipe_and_ctrl_c_end_quietly():
     assert done.returncode == 141 and b"Error" not in done.stderr
 
     with subprocess.Popen(
-        [*COMMAND, "run", "--data", "crime", "--rounds", "100000"],
+        [sys.executable, "-c", INTERRUPTIBLE, "run", "--data", "crime", "--rounds", "100000"],
         env=ENVIRONMENT,
         stderr=subprocess.PIPE,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background job ignores it
+        creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
     ) as long:
         progress = long.stderr.read(20)
-        long.send_signal(signal.SIGINT)
+        long.send_signal(getattr(signal, "CTRL_BREAK_EVENT", signal.SIGINT))
         rest = long.stderr.read()
     assert long.returncode == 130 and b"The offices'" in progress and b"Traceback" not in rest
 

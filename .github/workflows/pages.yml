@@ -28,15 +28,15 @@ jobs:
       - name: Find the site's address
         id: pages
         if: github.ref_name == github.event.repository.default_branch
-        uses: actions/configure-pages@v5
+        uses: actions/configure-pages@v6
       - run: python build.py --data authors
         env:
           DICPF_SITE_URL: ${{ steps.pages.outputs.base_url }}
-      - uses: actions/upload-pages-artifact@v4
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: dist
 
-  # What a deployment waits for: lint, types, the method's tests, and the main job in two browsers.
+  # What a deployment waits for: lint, types, the method's tests, and the main job in Chromium and Firefox.
   quick-tests:
     runs-on: ubuntu-24.04
     timeout-minutes: 20
@@ -55,6 +55,7 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: "3.13"
+      - run: sudo apt-get update -qq && sudo apt-get install -y -qq webkit2gtk-driver xvfb libreoffice-calc-nogui
       - run: python check.py
 
   deploy:
@@ -70,4 +71,4 @@ jobs:
       url: ${{ steps.deployment.outputs.page_url }}
     steps:
       - id: deployment
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

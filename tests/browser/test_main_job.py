@@ -1,12 +1,14 @@
-"""The slider and the three buttons in both browsers, against CPython. A deployment waits for this."""
+"""The slider and the three buttons in three browsers, against CPython. A deployment waits for this."""
 
 import json
+import shutil
 import time
 
 import pytest
 from playwright.sync_api import expect
 
 import firefox
+import webkit
 from dicpf.figures.words import in_plain
 from reader import BUTTONS, hosted
 from scripts import browsers
@@ -57,24 +59,32 @@ def test_in_chromium(new_reader, expected):
     page.close()
 
 
-def test_in_firefox_and_then_offline(playwright, built, expected, tmp_path):
-    def main_job():
-        tab.open(address)
-        tab.wait_for("[data-engine=ready]")
-        tab.press("#strictness", END, LEFT, LEFT)
-        for demo, figure in FIGURES.items():
-            tab.press(f"#{demo} .run", ENTER)
-            tab.wait_for(f"#{demo}[data-state=done] .labels text")
-            cells = tab.value(CELLS % json.dumps(f"#{figure} tr"))
-            assert (cells, *tab.texts(f"#{figure} .finding")) == expected[demo]
-        assert tab.texts("#filter .count") == expected["filter"]
+def main_job(tab, address, expected):
+    tab.open(address)
+    tab.wait_for("[data-engine=ready]")
+    tab.press("#strictness", END, LEFT, LEFT)
+    for demo, figure in FIGURES.items():
+        tab.press(f"#{demo} .run", ENTER)
+        tab.wait_for(f"#{demo}[data-state=done] .labels text")
+        cells = tab.value(CELLS % json.dumps(f"#{figure} tr"))
+        assert (cells, *tab.texts(f"#{figure} .finding")) == expected[demo]
+    assert tab.texts("#filter .count") == expected["filter"]
 
+
+def test_in_webkit(address, expected):
+    if not (program := shutil.which("WebKitWebDriver")):
+        pytest.skip("install Debian's webkit2gtk-driver and xvfb")
+    with webkit.launched(program) as tab:
+        main_job(tab, address, expected)
+
+
+def test_in_firefox_and_then_offline(playwright, built, expected, tmp_path):
     with firefox.launched(
         browsers.installed("firefox") or playwright.firefox.executable_path, tmp_path
     ) as tab:
         tab.send("script.addPreloadScript", functionDeclaration=NOTE_REFUSALS)
         with hosted(built) as address:
-            main_job()
+            main_job(tab, address, expected)
             tab.press("#attack-bars [data-action=image]", ENTER)
             tab.wait_for("[data-saved=whole]")
             deadline = time.monotonic() + firefox.PATIENCE
@@ -83,4 +93,4 @@ def test_in_firefox_and_then_offline(playwright, built, expected, tmp_path):
                 time.sleep(0.1)
             assert (tab.value("refused"), tab.errors) == ([], [])
             assert tab.value(ASK_ELSEWHERE) == "img-src"
-        main_job()
+        main_job(tab, address, expected)

@@ -1,5 +1,6 @@
 """A static server on loopback, with no header that GitHub Pages would not send."""
 
+import os
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -19,10 +20,15 @@ class Handler(SimpleHTTPRequestHandler):
         pass
 
 
+class Server(ThreadingHTTPServer):
+    allow_reuse_address = os.name != "nt"  # on Windows it would bind a port that is in use
+    request_queue_size = 64  # a browser opens many connections at once
+
+
 def make_server(folder: Path, port: int | None = None) -> ThreadingHTTPServer:
     """With no port: 8000, or any free one if that is taken."""
     try:
-        return ThreadingHTTPServer((HOST, PORT if port is None else port), partial(Handler, directory=folder))
+        return Server((HOST, PORT if port is None else port), partial(Handler, directory=folder))
     except OSError as error:
         if port is None:
             return make_server(folder, 0)
