@@ -1,4 +1,4 @@
-"""Run every check: python check.py [--quick] [pytest arguments]. It installs what it needs, browsers included.
+"""Run every check: python check.py [--quick] [pytest arguments]. It installs what it needs, browsers too.
 
 --quick leaves out the tests that build the site, start a browser or are marked slow.
 """

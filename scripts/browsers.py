@@ -13,8 +13,8 @@ PROGRAMS = {
     "chromium": ("chromium", "chromium-browser", "google-chrome"),
     "firefox": ("firefox-esr", "firefox"),
 }
-# Programs that only Debian's packages supply, and the package of each. Their tests skip where they are missing.
-DEBIAN_ONLY = {"WebKitWebDriver": "webkit2gtk-driver", "Xvfb": "xvfb", "localc": "libreoffice-calc-nogui"}
+# These come only from Debian's packages. Their tests skip where they are missing.
+DEBIAN_ONLY = {"WebKitWebDriver": "webkit2gtk-driver", "Xvfb": "xvfb", "soffice": "libreoffice-calc-nogui"}
 # Without these Chromium calls its maker's servers on its own account.
 CHROMIUM_FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 

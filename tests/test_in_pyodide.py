@@ -121,7 +121,8 @@ def test_apples_engine_is_spared_both_modules_that_use_wasm_gc(
 ):
     (tmp_path / "watch.cjs").write_text(f"""
         Object.defineProperty(navigator, "userAgent", {{ value: "{agent}" }});
-        const note = (bytes) => /JsvError_Check|trampoline_call/.test(Buffer.from(bytes)) && console.log("gc");
+        const names = /JsvError_Check|trampoline_call/;
+        const note = (bytes) => names.test(Buffer.from(bytes)) && console.log("gc");
         const {{ compile, Module }} = WebAssembly;
         WebAssembly.compile = (bytes) => (note(bytes), compile(bytes));
         const construct = (_, [bytes]) => (note(bytes), new Module(bytes));

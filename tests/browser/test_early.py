@@ -1,4 +1,4 @@
-"""Before the page's modules have arrived, and in browsers that are too old for them or only just new enough."""
+"""Before the page's modules have arrived, and in browsers that are too old or only just new enough."""
 
 import pytest
 from playwright.sync_api import expect

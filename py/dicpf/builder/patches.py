@@ -1,4 +1,4 @@
-"""Our edits to PyScript's and Pyodide's scripts. One that no longer fits, after an upgrade, stops the build."""
+"""Our edits to PyScript's and Pyodide's scripts. One that does not fit an upgrade stops the build."""
 
 import re
 
