@@ -41,5 +41,5 @@ else:
     gc.freeze()
     gc.enable()
     bridge = Bridge(jobs.start, post=host.post, turn_taker=host.turn_taker)
-    xworker.onmessage = receive
+    xworker.onmessage = host.guarded(receive)
     host.post("ready")

@@ -57,6 +57,7 @@ def start(job, params, payload):
 def files():
     ours = unarchive(runtime.package_archives()[0]) | {"dicpf/worker/jobs.py": JOBS}
     page = f'<!doctype html><meta http-equiv="Content-Security-Policy" content="{POLICY}">'
+    page += '<link rel="icon" href="data:,">'
     files = {f"runtime/{name}": content for name, content in runtime.runtime_files().items()} | {
         "index.html": f'{page}<script type="module" src="page.js"></script>'.encode(),
         "page.js": PAGE_SCRIPT,
@@ -72,6 +73,7 @@ def files():
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         name = self.path.removeprefix("/sub/path/")
+        self.server.asked.append(name)
         fault, content = self.server.faults.get(name), self.server.files.get(name)
         if fault == "missing" or content is None:
             return self.send_error(404)
@@ -96,6 +98,7 @@ class Handler(BaseHTTPRequestHandler):
 def site(browser, files):
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server, browser.new_context() as context:
         server.files, server.faults, server.over = files, {}, threading.Event()
+        server.asked = []
         server.handle_error = lambda *_: None  # The engine hangs up on downloads that it no longer needs.
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         page, console = context.new_page(), []
@@ -107,7 +110,7 @@ def site(browser, files):
             hung = "new Promise((_, reject) => setTimeout(reject, 120_000, new Error('It hangs.')))"
             return page.evaluate(f"Promise.race([(async () => {{ {body} }})(), {hung}])")
 
-        yield SimpleNamespace(run=run, faults=server.faults, console=console)
+        yield SimpleNamespace(run=run, faults=server.faults, console=console, asked=server.asked)
         server.over.set()
         server.shutdown()
 
@@ -127,6 +130,7 @@ def test_jobs_stream_interleave_and_cancel_with_a_silent_console(site):
         return [...results, (await cutOff).name, engine.memory() > 2 ** 24];
     """) == [[0, 1, 2], {"count": 2, "sum": 253}, *["AbortError"] * 2, {"answer": 42}, "AbortError", True]
     assert site.console == []
+    assert [name for name in site.asked if name.endswith((".wasm", ".zip"))] == ["runtime/pyodide.asm.wasm"]
 
 
 def test_only_jobs_outside_the_first_modules_wait_for_the_later_code(site):

@@ -88,7 +88,7 @@ def test_in_firefox_and_then_offline(playwright, built, expected, tmp_path):
             tab.press("#attack-bars [data-action=image]", ENTER)
             tab.wait_for("[data-saved=whole]")
             deadline = time.monotonic() + firefox.PATIENCE
-            while not (tmp_path / "attack-bars.png").exists():
+            while not any(tmp_path.glob("attack-bars*.png")):
                 assert time.monotonic() < deadline, "No image was saved."
                 time.sleep(0.1)
             assert (tab.value("refused"), tab.errors) == ([], [])

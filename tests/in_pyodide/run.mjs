@@ -8,7 +8,7 @@ const { runtime, archives, mounts, env, script } = JSON.parse(process.argv[2]);
 const { startPython } = await import(pathToFileURL(`${runtime}/launcher.mjs`));
 // Under Node, Pyodide reads its WebAssembly from the folder itself.
 const tars = archives.map((path) => gunzipSync(readFileSync(path)));
-const python = await startPython(tars, { indexURL: runtime, env });
+const python = await startPython(null, tars, { indexURL: runtime, env });
 for (const [inside, outside] of Object.entries(mounts)) python.mountNodeFS(inside, outside);
 try {
   process.exit(python.runPython(script) ?? 0);

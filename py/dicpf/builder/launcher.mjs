@@ -26,15 +26,19 @@ function unpack(FS, tar) {
   }
 }
 
-/** Pyodide with the modules in these tar archives. The build writes in its ABI's version. */
-export async function startPython(archives, options) {
+/** Pyodide from a Blob of type application/wasm and tar archives. The build writes in its ABI's version. */
+export async function startPython(wasm, archives, options = {}) {
+  // Pyodide asks for its files by address. What it adds to indexURL falls into the fragment, which is ignored.
+  const address = wasm && URL.createObjectURL(wasm);
   const python = await loadStock({
     ...options,
+    ...(wasm && { indexURL: `${address}#`, stdLibURL: URL.createObjectURL(new Blob()) }),
     createPyodideModule,
     lockFileContents: { info: { abi_version: "{ABI}" }, packages: {} },
     env: { ...options.env, PYTHONPATH: LIBRARY, PYTHONDONTWRITEBYTECODE: "1" },
     fsInit: (FS) => archives.forEach((tar) => unpack(FS, tar)),
   });
+  URL.revokeObjectURL(address);
   const numpy = python.runPython(READ_NUMPY, { globals: python.toPy({}) });
   unpack(python.FS, numpy.toJs());
   numpy.destroy();
@@ -56,12 +60,21 @@ function turnTaker(callback) {
   return () => port2.postMessage(null);
 }
 
+/** A fatal error reaches the page as the worker's own, but for PyScript's listener, which would only log it. */
+function guarded(callback) {
+  const kept = callback.copy();
+  return (event) => {
+    try {
+      kept(event);
+    } catch (error) {
+      postMessage({ kind: "crashed", text: String(error) });
+    }
+  };
+}
+
 export async function loadPyodide(options) {
   const { wasm, archives } = await filesFromPage();
-  // Pyodide asks for its files by address. What it adds to indexURL falls into the fragment, which is ignored.
-  const indexURL = `${URL.createObjectURL(wasm)}#`;
-  const python = await startPython(archives, { ...options, indexURL, stdLibURL: URL.createObjectURL(new Blob()) });
-  URL.revokeObjectURL(indexURL.slice(0, -1));
+  const python = await startPython(wasm, archives, options);
   // A view of any Python buffer is a view of the whole heap.
   const probe = python.runPython("b'.'");
   function memory() {
@@ -74,6 +87,7 @@ export async function loadPyodide(options) {
     post: (kind, id, text) => postMessage({ kind, id, text, memory: memory() }),
     unpack: (tar) => unpack(python.FS, tar),
     turn_taker: turnTaker,
+    guarded,
   });
   return python;
 }
