@@ -6,7 +6,7 @@ import sys
 
 import numpy as np
 
-from bench import buttons, learning, loading, report, sections, sizes
+from bench import buttons, learning, loading, methods, report, sections, sizes
 from bench.stage import staged
 from dicpf.datasets import dictionaries, tables
 from dicpf.errors import DicpfError
@@ -17,6 +17,7 @@ PARTS = {
     "loading": loading.run,
     "learning": learning.run,
     "sections": sections.run,
+    "methods": methods.run,
     "sizes": sizes.run,
 }
 

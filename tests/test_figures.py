@@ -17,7 +17,7 @@ from dicpf.evaluation.experiments import Attacked
 from dicpf.evaluation.exposure import Exposure
 from dicpf.evaluation.measures import score
 from dicpf.evaluation.runs import Outcome
-from dicpf.figures import attack, methods, train, words
+from dicpf.figures import attack, printed, train, words
 from dicpf.figures.filter import stop_name
 from dicpf.paper import TABLES
 from dicpf.table import Wording
@@ -99,7 +99,7 @@ def test_the_papers_rows_agree_with_its_tables(name, words_in_it, reference):
     with (reference / "paper_tables.csv").open(encoding="utf-8") as file:
         expected = [(*row[1:3], *map(float, row[3:])) for row in csv.reader(file) if row[0] == name]
     assert [astuple(row)[2:] for row in rows] == expected
-    assert re.search(words_in_it, methods.figure(rows, cited()["flag_no_one_error"][name]).finding)
+    assert re.search(words_in_it, printed.figure(rows, cited()["flag_no_one_error"][name]).finding)
 
 
 def test_thresholds_are_written_in_full():

@@ -5,6 +5,7 @@ import html
 import re
 
 import pytest
+from jinja2 import ChoiceLoader, DictLoader
 
 import dicpf
 from dicpf.builder import markup, notes
@@ -15,7 +16,9 @@ from dicpf.paper import PRINTED
 
 def written(context):
     studies = {name: dicpf.load(name) for name in PRINTED}
-    template = markup.environment().get_template("sections/notes.html")
+    # The remade tables and figures have tests of their own.
+    without = ChoiceLoader([DictLoader({"sections/notes-remade.html": ""}), markup.environment().loader])
+    template = markup.environment().overlay(loader=without, cache_size=0).get_template("sections/notes.html")
     on_authors_files = context["table"] == "authors"
     page = template.render(
         notes=context,

@@ -9,15 +9,27 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from dicpf.errors import DicpfError
     from dicpf.research.auditing import audit
+    from dicpf.research.comparing import compare
     from dicpf.research.record import reproduce
     from dicpf.research.sources import from_arrays, from_file, from_frame, load
     from dicpf.research.training import run
 
-__all__ = ["DicpfError", "audit", "from_arrays", "from_file", "from_frame", "load", "reproduce", "run"]
+__all__ = [
+    "DicpfError",
+    "audit",
+    "compare",
+    "from_arrays",
+    "from_file",
+    "from_frame",
+    "load",
+    "reproduce",
+    "run",
+]
 
 _HOMES = {
     "DicpfError": "errors",
     "audit": "research.auditing",
+    "compare": "research.comparing",
     "reproduce": "research.record",
     "run": "research.training",
 } | dict.fromkeys(("from_arrays", "from_file", "from_frame", "load"), "research.sources")

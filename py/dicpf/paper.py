@@ -61,3 +61,8 @@ def privacy_loss(table: Table) -> float | None:
 def comparable(table: Table) -> Printed | None:
     """The paper's result, unless it was measured on different records: its COMPAS is not ProPublica's."""
     return None if table.name == "compas" else printed(table)
+
+
+def comparable_rows(table: Table) -> dict[str, Printed]:
+    """The same for all eleven methods, by name."""
+    return TABLES[family(table)] if comparable(table) else {}

@@ -80,6 +80,10 @@ document.addEventListener("click", async ({ target }) => {
     notify("That did not work. Check your connection, and try again.");
   }
 });
+// After the settings' own listener, so that the run has the new value.
+document.addEventListener("change", ({ target }) => {
+  target.closest(".runs-on-change")?.closest(".demo").querySelector(".run").click();
+});
 offline.start();
 root.dataset.typeface = "";
 // early.js now repeats what the reader did while these modules were on their way.

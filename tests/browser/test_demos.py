@@ -43,10 +43,6 @@ def test_every_control_at_every_level_gives_cpythons_result(reader, in_cpython):
             seed.blur()
             settings |= {"mode": "released" if index % 2 else "described", "seed": index}
         assert_same_as_cpython(reader, in_cpython, **settings)
-        for name in "Credit", "COMPAS", "Crime":
-            reader.choose(name)
-            caption = reader.page.locator("#methods figcaption:visible")
-            expect(caption).to_have_text(f"Eleven methods on {name}")
         assert not re.search(r"\bNaN\b|\bnan\b|Traceback|[\x02\x03\x1f]", reader.page.inner_text("main"))
     measures = reader.page.evaluate("performance.getEntriesByType('measure').map(entry => entry.name)")
     assert measures == ["dicpf:train", "dicpf:sweep", "dicpf:attack"] * len(LEVELS)
@@ -110,17 +106,3 @@ def test_pointing_at_a_bar_or_using_the_keys_names_its_columns(reader, in_cpytho
     chart.press("Home")
     expect(reader.page.locator("#block")).to_contain_text(blocks[0]["weights"][0][1])
     assert "passes" in reader.page.inner_text("#block")
-
-
-@pytest.mark.parametrize("width", [360, 768, 1280])
-def test_the_methods_labels_do_not_collide(new_reader, width):
-    reader = new_reader(viewport={"width": width, "height": 800}).open(ready=False)
-    for name in "Crime", "Credit", "COMPAS":
-        reader.choose(name)
-        boxes = [text.bounding_box() for text in reader.page.locator("#methods .labels text:visible").all()]
-        assert len(boxes) == 12
-        for i, one in enumerate(boxes):
-            assert 0 <= one["x"] <= width - one["width"]
-            for other in boxes[:i]:
-                across = min(one["x"] + one["width"], other["x"] + other["width"]) - max(one["x"], other["x"])
-                assert across <= 0 or abs(one["y"] - other["y"]) >= 11, (name, i)

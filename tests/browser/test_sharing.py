@@ -86,7 +86,7 @@ def test_every_chart_downloads_as_an_image_and_as_csv(reader):
         assert len(rows) == figure.locator("tr").count(), name
         image = saved(reader, figure, "image")
         assert struct.unpack(">I", image[16:20])[0] > 2 * figure.bounding_box()["width"], name
-        if name in ("filter-panels", "train-dots", "methods-crime"):
+        if name in ("filter-panels", "train-dots", "methods-rows"):
             assert reader.page.evaluate(COLOURS, list(image)) > 1000, name
         if name == "train-dots":
             assert [row[:-2] for row in rows] == reader.table(name)

@@ -5,12 +5,12 @@ from importlib import import_module
 from typing import Any
 
 from dicpf.attacks.genetic import GENERATIONS, POPULATION
-from dicpf.builder import results
+from dicpf.builder import remade, results
 from dicpf.datasets.cited import cited
 from dicpf.evaluation.sample import MOST_DOTS
 from dicpf.evaluation.study import OPENING, STRICTER, SWEEP, Study
 from dicpf.figures import filter as filter_figure
-from dicpf.figures import methods, problem
+from dicpf.figures import printed, problem
 from dicpf.figures.chart import Figure
 from dicpf.figures.facts import facts
 from dicpf.modeler.learner import STEPS
@@ -29,6 +29,8 @@ DEMOS = (
     "train",
     "sweep",
     "attack",
+    "methods",
+    "knob",
     "learn",
     "rebuild",
     "lab",
@@ -43,7 +45,7 @@ BUTTONLESS = ("problem", "filter")
 def context(studies: dict[str, Study], opening: str) -> dict[str, Any]:
     """`studies` are the tables in the picker, and the page opens on `opening`."""
     study = studies[opening]
-    view = filter_figure.view(study)
+    view, redone = filter_figure.view(study), remade.context(studies)
     return {
         "levels": LEVELS,
         "studies": studies,
@@ -59,7 +61,10 @@ def context(studies: dict[str, Study], opening: str) -> dict[str, Any]:
         "stop": view["stops"][study.stops.index(OPENING)],
         "strictnesses": [filter_figure.stop_name(stop) for stop in sorted(STRICTER + SWEEP)],
         "workers": {name: import_module(f"dicpf.worker.{name}") for name in DEMOS},
-        "idle": _figures("idle", study, BUTTONLESS + DEMOS) | _methods(cited()["flag_no_one_error"]),
+        "idle": _figures("idle", study, BUTTONLESS + DEMOS)
+        | _printed(studies["compas"])
+        | remade.figures(redone),
+        "remade": redone,
         "computed": _figures("run", study, DEMOS),
         "on_crime": results.outcome("train.run", studies["crime"]).values,
         "steps": STEPS,
@@ -88,5 +93,10 @@ def _figures(job: str, study: Study, demos: tuple[str, ...]) -> dict[str, Figure
     return {name: figure for update in updates for name, figure in update.figures.items()}
 
 
-def _methods(lazy: dict[str, float]) -> dict[str, Figure]:
-    return {f"methods-{name}": methods.figure(rows.values(), lazy[name]) for name, rows in TABLES.items()}
+def _printed(compas: Study) -> dict[str, Figure]:
+    lazy = cited()["flag_no_one_error"]
+    remarks = {"compas": printed.other_records(lazy["compas"], compas.table.labels.mean())}
+    return {
+        f"methods-{name}": printed.figure(rows.values(), lazy[name], remarks.get(name, ""))
+        for name, rows in TABLES.items()
+    }

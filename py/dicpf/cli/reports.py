@@ -60,7 +60,7 @@ def run(result: "Run", table: Table) -> str:
     inside, outside = _cell(result.flagged_in_group), _cell(result.flagged_outside)
     flagged = f"Share flagged: {inside} in the group, {outside} outside it."
     closing = [flagged, *_own_estimate(result), *result.remarks]
-    return "\n".join([*_heading(result, table), _learner(result), "", *_aligned(rows), "", *closing])
+    return "\n".join([*_heading(result, table), _learner(result), "", *aligned(rows), "", *closing])
 
 
 def _learner(result: "Run") -> str:
@@ -102,7 +102,7 @@ def audit(result: "Audit", table: Table) -> str:
         "Fits are scored on rows that they have not seen, and each measure picks its own best feature.\n"
         f"By AUC that is: {result.one_feature_name}."
     )
-    return "\n".join([*_heading(result, table), "", *_aligned(rows), "", closing, *result.remarks])
+    return "\n".join([*_heading(result, table), "", *aligned(rows), "", closing, *result.remarks])
 
 
 def record(made: dict[str, Any]) -> str:
@@ -127,7 +127,7 @@ def _finding(figures: dict[str, Any]) -> list[str]:
             rows = [
                 [_words(name), *(_cell(row.get(column)) for column in columns)] for name, row in value.items()
             ]
-            lines += _aligned([[_words(key).upper(), *map(_words, columns)], *rows])
+            lines += aligned([[_words(key).upper(), *map(_words, columns)], *rows])
     return lines
 
 
@@ -151,7 +151,7 @@ def _threshold(rho: float | None) -> str:
     return f"{rho:.3g}" if rho is not None and math.isfinite(rho) else "none"
 
 
-def _aligned(rows: Sequence[Sequence[str]]) -> list[str]:
+def aligned(rows: Sequence[Sequence[str]]) -> list[str]:
     first, *others = (max(map(len, column)) for column in zip(*rows, strict=True))
     return ["   ".join([name.ljust(first), *map(str.rjust, cells, others)]) for name, *cells in rows]
 

@@ -40,16 +40,20 @@ def add_commands(commands: Any) -> None:
     add(
         "--out", type=Path, metavar="FILE", help=f"the record (default: {RECORD}; none with --only or --json)"
     )
+    add("--plots", type=Path, metavar="DIR", help="also draw methods and figure2 to figure5 there, as SVG")
     add("--json", action="store_true", help="print the record in place of the tables")
     parser.set_defaults(command=execute)
 
 
 def execute(options: argparse.Namespace) -> None:
-    from dicpf.cli import reports
+    from dicpf.cli import plots, reports
 
     out = options.out or (None if options.only or options.json else RECORD)
     if out:
         _check_writable(out)
+    if options.plots:
+        plots.check_folder(options.plots)
+        plots.check_findings(options.only)
     record = dicpf.reproduce(options.data, only=options.only or (), seed=options.seed, stored=options.stored)
     text = json.dumps(record, indent=2, allow_nan=False)
     if out:
@@ -61,6 +65,8 @@ def execute(options: argparse.Namespace) -> None:
     print(text if options.json else reports.record(record), flush=True)
     if out:
         print(f"Wrote {out}", file=sys.stderr)
+    if options.plots:
+        plots.write(options.plots, plots.of_record(record))
 
 
 def _check_writable(out: Path) -> None:

@@ -19,7 +19,7 @@ def fit(trial: Trial) -> Tuner:
 
 METHOD = Method(
     "z-Sparse",
-    "The paper’s method",
+    "z-Sparse, the paper’s method",
     "It adds up a few of the blocks that passed the offices’ test.",
     Access.OFFICES,
     # No covariance is over 14 times the opening threshold, so the first setting is no test at all.

@@ -52,6 +52,6 @@ METHOD = Method(
     "Fair logistic regression",
     "It estimates each row’s chance of a yes, and pays a fine for what its flags give away about the group.",
     Access.TRAINING,
-    Knob("fairness weight", (0, 0.3, 1, 3, 10, 30, 100), default=3, symbol="η"),
+    Knob("fairness weight", (0, 0.3, 1, 3, 10, 30, 100, 1000), default=3, symbol="η"),
     fit,
 )

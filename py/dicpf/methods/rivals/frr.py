@@ -16,7 +16,7 @@ from dicpf.modeler.model import Linear, Model
 from dicpf.numerics.linear import Equations
 
 PENALTY = 1.0
-KNOB = Knob("fairness weight", (0, 0.01, 0.03, 0.1, 0.3, 1, 3, 100), default=1, symbol="μ")
+KNOB = Knob("fairness weight", (0, 0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30, 100), default=1, symbol="μ")
 
 
 def fit(trial: Trial) -> Tuner:

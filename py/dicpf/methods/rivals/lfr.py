@@ -97,6 +97,6 @@ METHOD = Method(
     "Fair representations",
     "It describes each row as a blend of ten typical ones, and pays a fine if the groups’ blends differ.",
     Access.TRAINING,
-    Knob("fairness weight", (0, 0.2, 0.5, 1, 2, 5, 20), default=5, symbol="A"),
+    Knob("fairness weight", (0, 0.5, 1, 2, 5, 20, 100), default=5, symbol="A"),
     fit,
 )

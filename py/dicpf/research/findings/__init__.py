@@ -21,6 +21,13 @@ _BY_MODULE = {
         "sweep": "gap and error from a strict test to none",
         "genetic": "the paper's attack",
     },
+    "remade": {
+        "methods": "Tables III to V: the eleven methods, beside the printed figures",
+        "figure2": "the genetic attack on each method's flags",
+        "figure3": "both attacks, on filtered and on unfiltered dictionaries",
+        "figure4": "the gap against the number of nonzero coefficients",
+        "figure5": "the gap against the number of atoms",
+    },
     "models": {
         "steps": "the learner with more steps and lighter penalties",
         "tries": "the lab's four set tries, with Theorem 6's bound",
