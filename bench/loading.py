@@ -53,7 +53,7 @@ def run(stage: Stage, repeats: int) -> None:
     report.at_most("Until Python is ready, gzipped", until_ready, "MB", 9.5, 7)
     ours, prepared, stock = [], [], []
     for _ in range(repeats):
-        stock.append(stock_cold_start(stage.browser))
+        stock.append(stock_cold_start(stage.browser, stage.site.parent / "stock"))
         with stage.visit() as page:
             ours.append(page.evaluate("readyAt"))
             prepared.append(page.evaluate("preparedAt"))

@@ -2,7 +2,6 @@
 
 import json
 import sys
-import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass
@@ -12,7 +11,7 @@ from tempfile import TemporaryDirectory
 from playwright.sync_api import Browser, Page, sync_playwright
 
 from bench.startup import SETTLE
-from dicpf.builder.serve import make_server
+from dicpf.builder.serve import hosted
 from dicpf.builder.site import build
 from dicpf.evaluation.study import Study
 from scripts import browsers
@@ -107,11 +106,10 @@ class Stage:
 @contextmanager
 def staged(study: Study) -> Iterator[Stage]:
     with TemporaryDirectory() as folder, sync_playwright() as playwright:
+        site = Path(folder, "site")
         with redirect_stdout(sys.stderr):
-            build(Path(folder), "authors")
-        with make_server(Path(folder), 0) as server:
-            threading.Thread(target=server.serve_forever, daemon=True).start()
-            program = browsers.installed("chromium")
-            browser = playwright.chromium.launch(executable_path=program, args=browsers.CHROMIUM_FLAGS)
-            yield Stage(browser, Path(folder), f"http://127.0.0.1:{server.server_port}/", study)
-            server.shutdown()
+            build(site, "authors")
+        program = browsers.installed("chromium")
+        browser = playwright.chromium.launch(executable_path=program, args=browsers.CHROMIUM_FLAGS)
+        with hosted(site) as address:
+            yield Stage(browser, site, address, study)

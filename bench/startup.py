@@ -1,16 +1,12 @@
 """The yardstick for a cold start: stock Pyodide with NumPy's wheel."""
 
-import mimetypes
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 
 from playwright.sync_api import Browser
 
 from dicpf.builder import vendor
-
-Files = dict[str, bytes]
+from dicpf.builder.packing import Files, write_files
+from dicpf.builder.serve import hosted
 
 # Milliseconds for the browser to finish opening a window, which would otherwise compete with the page.
 SETTLE = 1000
@@ -41,34 +37,11 @@ def stock_files() -> Files:
     }
 
 
-def stock_cold_start(browser: Browser) -> float:
+def stock_cold_start(browser: Browser, folder: Path) -> float:
     """Milliseconds from opening the stock page, with nothing cached, until it has imported NumPy."""
-    with _served(stock_files()) as address, browser.new_context() as context:
+    write_files(stock_files(), folder)
+    with hosted(folder) as address, browser.new_context() as context:
         page = context.new_page()
         page.wait_for_timeout(SETTLE)
         page.goto(address)
         return float(page.evaluate("window.started"))
-
-
-@contextmanager
-def _served(files: Files) -> Iterator[str]:
-    class Handler(BaseHTTPRequestHandler):
-        def do_GET(self) -> None:
-            name = self.path.lstrip("/")
-            if name not in files:
-                return self.send_error(404)
-            self.send_response(200)
-            self.send_header("Content-Type", mimetypes.guess_type(name)[0] or "application/octet-stream")
-            self.end_headers()
-            self.wfile.write(files[name])
-            return None
-
-        def log_message(self, *_: object) -> None:
-            """Requests are not printed."""
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        try:
-            yield f"http://127.0.0.1:{server.server_port}/index.html"
-        finally:
-            server.shutdown()

@@ -1,25 +1,13 @@
 """Drives the page as a reader does: by the names of its controls."""
 
-import threading
-from contextlib import contextmanager
-
 from playwright.sync_api import expect
 
-from dicpf.builder.serve import make_server
+from dicpf.builder.serve import hosted as hosted
 
 LEVELS = ["General", "High school", "Undergraduate", "Graduate", "Researcher"]
 BUTTONS = {"train": "Train the modeler", "sweep": "Sweep the threshold", "attack": "Run the attack"}
 PATIENCE = 120_000
 expect.set_options(timeout=30_000)
-
-
-@contextmanager
-def hosted(site):
-    """Serves the folder above `site` on loopback, and gives the site's address."""
-    with make_server(site.parent, 0) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}/{site.name}/"
-        server.shutdown()
 
 
 class Reader:

@@ -11,35 +11,26 @@ from dicpf.table import Table, Wording, seeded_shuffles
 
 
 def pack_arrays(*arrays: np.ndarray) -> bytes:
-    """.npy records, one after another."""
-    stream = io.BytesIO()
-    for array in arrays:
-        np.save(stream, np.ascontiguousarray(array))
+    np.savez(stream := io.BytesIO(), *map(np.ascontiguousarray, arrays))
     return stream.getvalue()
 
 
 def unpack_arrays(content: bytes) -> list[np.ndarray]:
-    stream, arrays = io.BytesIO(content), []
-    while stream.tell() < len(content):
-        arrays.append(np.load(stream))
-    return arrays
+    return list(np.load(io.BytesIO(content)).values())
 
 
 def pack(table: Table, dictionaries: Floats) -> bytes:
     """Features travel as small codes for their distinct values; seeded shuffles are drawn again."""
     values, codes = np.unique(table.features, return_inverse=True)
     seeded = np.array_equal(table.shuffles, seeded_shuffles(len(table.labels)))
-    shuffles = table.shuffles[:0] if seeded else table.shuffles
-    about = [
-        table.name,
-        table.columns,
-        table.train_rows,
-        asdict(table.wording),
-        for_json(table.ordinary_counts),
-    ]
-    indices = (codes.reshape(table.features.shape).T, shuffles, table.office_rows)
+    indices = (
+        codes.reshape(table.features.shape).T,
+        table.shuffles[: 0 if seeded else None],
+        table.office_rows,
+    )
+    about = [table.name, table.columns, table.train_rows, asdict(table.wording), table.ordinary_counts]
     return pack_arrays(
-        np.frombuffer(json.dumps(about).encode(), dtype=np.uint8),
+        np.array(json.dumps(for_json(about)).encode()),
         *(values, table.labels, table.group, dictionaries),
         *(index.astype(np.min_scalar_type(index.max(initial=0))) for index in indices),
     )
