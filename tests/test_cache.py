@@ -8,11 +8,12 @@ import pytest
 
 from dicpf.builder import cache, packing, results, sources, vendor
 from dicpf.evaluation.study import Study
+from dicpf.figures.leak_columns import other_columns
+from dicpf.worker.payloads import pack, unpack
 
 
 @pytest.fixture(autouse=True)
 def kept_in(tmp_path, monkeypatch):
-    vendor.node(), vendor.npm_package("pyodide")  # from the usual cache
     monkeypatch.setenv("DICPF_CACHE_DIR", str(tmp_path / "cache"))
     return tmp_path / "cache"
 
@@ -53,11 +54,19 @@ def test_a_result_follows_the_table_the_data_folder_and_the_code_it_can_reach(cr
     assert not after_editing(package / "cli/site.py")
 
 
+def test_a_column_is_found_by_its_id_whatever_its_description(crime):
+    renamed = replace(crime, columns=tuple(f"Column {number}" for number in range(len(crime.columns))))
+    sent, _ = unpack(pack(renamed, np.eye(2)))
+    assert crime.columns[other_columns(sent)["other-1"]] == "Hispanic share of residents"
+
+
 def test_a_module_that_imports_by_name_reaches_its_whole_folder():
     assert sources.PACKAGE / "worker/leak.py" in sources.reachable(["dicpf.worker.jobs"])
 
 
+@pytest.mark.slow
 def test_pyodide_runs_from_a_folder_with_parentheses(tmp_path, monkeypatch):
+    monkeypatch.undo()  # Node and Pyodide come from the usual cache
     odd = shutil.copytree(vendor.npm_package("pyodide"), tmp_path / "Files (x86)")
     monkeypatch.setattr(vendor, "npm_package", lambda name: odd)
     assert list(packing.in_pyodide("compile_all", {"a.py": b""})) == ["a.pyc"]

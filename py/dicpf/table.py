@@ -38,6 +38,7 @@ class Table:
     ordinary_counts: Ints | None = (
         None  # how the ordinary model does in each trial, if a build has counted it
     )
+    column_ids: tuple[str, ...] = ()  # what a named table's source calls its features
 
     @property
     def is_crime(self) -> bool:

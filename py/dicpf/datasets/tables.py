@@ -3,6 +3,7 @@
 import csv
 import gzip
 import zipfile
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -95,6 +96,7 @@ def _authors() -> Table:
         train_rows=1493,
         office_rows=shuffles[:3, :664],
         wording=WORDING["crime"],
+        column_ids=tuple(_descriptions("crime"))[1:100],
     )
 
 
@@ -104,6 +106,10 @@ def _bundled(name: str) -> Table:
     header, *lines = gzip.decompress(path.read_bytes()).decode().splitlines()
     values = np.loadtxt(lines, delimiter=",")
     described = _descriptions(name)
-    columns = tuple(described[column] for column in header.split(",")[1:-1])
+    ids = tuple(header.split(",")[1:-1])
+    if missing := [column for column in ids if column not in described]:
+        raise DicpfError(f"{name}_columns.csv has no row named {missing[0]}. Change descriptions only.")
+    columns = tuple(described[column] for column in ids)
     labels, group = values[:, -1] == 1, values[:, 0] == 1
-    return share_out(name, values[:, 1:-1], labels, group=group, columns=columns, wording=WORDING[name])
+    table = share_out(name, values[:, 1:-1], labels, group=group, columns=columns, wording=WORDING[name])
+    return replace(table, column_ids=ids)

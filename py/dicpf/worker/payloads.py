@@ -28,7 +28,8 @@ def pack(table: Table, dictionaries: Floats) -> bytes:
         table.shuffles[: 0 if seeded else None],
         table.office_rows,
     )
-    about = [table.name, table.columns, table.train_rows, asdict(table.wording), table.ordinary_counts]
+    about = [table.name, table.columns, table.train_rows, asdict(table.wording)]
+    about += [table.ordinary_counts, table.column_ids]
     return pack_arrays(
         np.array(json.dumps(for_json(about)).encode()),
         *(values, table.labels, table.group, dictionaries),
@@ -38,7 +39,7 @@ def pack(table: Table, dictionaries: Floats) -> bytes:
 
 def unpack(content: bytes) -> tuple[Table, Floats]:
     about, values, labels, group, dictionaries, codes, shuffles, office_rows = unpack_arrays(content)
-    name, columns, train_rows, wording, ordinary = json.loads(about.tobytes())
+    name, columns, train_rows, wording, ordinary, ids = json.loads(about.tobytes())
     table = Table(
         name=name,
         features=np.ascontiguousarray(values.take(codes.T.astype(np.intp))),
@@ -50,5 +51,6 @@ def unpack(content: bytes) -> tuple[Table, Floats]:
         office_rows=office_rows.astype(np.int32),
         wording=Wording(**wording),
         ordinary_counts=ordinary and np.array(ordinary),
+        column_ids=tuple(ids),
     )
     return table, dictionaries
