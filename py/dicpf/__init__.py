@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from dicpf.errors import DicpfError
+    from dicpf.research.apart.modeling import make_schema, predict, train
+    from dicpf.research.apart.sending import make_message
     from dicpf.research.auditing import audit
     from dicpf.research.comparing import compare
     from dicpf.research.record import reproduce
@@ -22,16 +24,24 @@ __all__ = [
     "from_file",
     "from_frame",
     "load",
+    "make_message",
+    "make_schema",
+    "predict",
     "reproduce",
     "run",
+    "train",
 ]
 
 _HOMES = {
     "DicpfError": "errors",
     "audit": "research.auditing",
     "compare": "research.comparing",
+    "make_message": "research.apart.sending",
+    "make_schema": "research.apart.modeling",
+    "predict": "research.apart.modeling",
     "reproduce": "research.record",
     "run": "research.training",
+    "train": "research.apart.modeling",
 } | dict.fromkeys(("from_arrays", "from_file", "from_frame", "load"), "research.sources")
 
 

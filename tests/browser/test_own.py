@@ -5,6 +5,7 @@ import io
 import json
 import re
 
+import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
@@ -300,3 +301,33 @@ def test_ordinary_files_on_the_form(reader):
     own.section.get_by_label("Never blank").fill("-999")
     page.keyboard.press("Enter")
     expect(own.notes()).to_contain_text("600 rows")
+
+
+def test_the_saved_model_gives_the_saved_flags_on_the_command_line(reader, tmp_path):
+    own, page = OwnFile(reader.open()), reader.page
+    rows = made_up_rows(3000, 4)
+    frame = pd.DataFrame(rows[1:], columns=rows[0]).assign(who=[f"={n}+1" for n in range(3000)])
+    frame = frame.assign(again=frame.private.str.upper(), outcome=frame.outcome.mask(frame.index == 7))
+    frame.to_csv(tmp_path / "mine.csv", index=False)
+
+    def saved(button):
+        with page.expect_download(timeout=PATIENCE) as download:
+            own.button(button).click()
+        download.value.save_as(path := tmp_path / download.value.suggested_filename)
+        return path
+
+    own.open("mine.csv", (tmp_path / "mine.csv").read_bytes())
+    own.button("Save the model").click()
+    expect(own.status("saving")).to_contain_text("Choose the outcome")
+    own.choose()
+    model, flags = saved("Save the model"), pd.read_csv(saved("Save my rows with flags"))
+    expect(page.locator("#own-saving .finding")).to_contain_text("2,999 rows")
+    found = dicpf.predict(model, tmp_path / "mine.csv")
+    assert list(flags) == [*rows[0][:4], "outcome", "who", "score", "flag"]
+    assert (flags.who.tolist(), found.ids) == (("'" + frame.who).tolist(), frame.who.tolist())
+    assert flags.score.tolist() == pytest.approx(found.scores) and flags.flag.tolist() == found.flags.tolist()
+
+    first = json.loads(model.read_text())
+    own.open("mine.csv", (tmp_path / "mine.csv").read_bytes())
+    own.choose()
+    assert json.loads(saved("Save the model").read_text())["training"] != first["training"]

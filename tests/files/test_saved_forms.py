@@ -42,6 +42,7 @@ CHANGES = {
     "true and false": lambda rows: respelled(rows, 5, lambda answer: answer == "yes"),
     "row index": lambda rows: [[n - 1 if n else "", *row] for n, row in enumerate(rows)],
     "currency": lambda rows: respelled(rows, 1, lambda v: f"${v:,.2f}" if v > 0 else f"(${-v:,.2f})"),
+    "units in cells": lambda rows: respelled(respelled(rows, 0, "{} years".format), 1, "{}kr".format),
     "decimal commas": lambda rows: respelled(rows, 1, continental),
     "full-width digits": lambda rows: respelled(
         rows, 0, lambda v: "".join(chr(ord(d) + 0xFEE0) for d in str(v))

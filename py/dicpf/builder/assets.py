@@ -77,7 +77,9 @@ def _code(assets: Assets) -> dict[str, Any]:
 
 def _own_files(assets: Assets) -> dict[str, Any]:
     """What opening a file needs. The workbook library is most of it, so text files do without."""
-    files = unarchive(runtime.extras_archive(["charset-normalizer", "python-calamine"], ["files"]))
+    files = unarchive(
+        runtime.extras_archive(["charset-normalizer", "python-calamine"], ["files", "exchange"])
+    )
     workbooks = {path: files.pop(path) for path in list(files) if path.startswith("python_calamine/")}
     megabytes = limits.PAGE.size // limits.MEGABYTE
     return {

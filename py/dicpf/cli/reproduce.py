@@ -2,15 +2,14 @@
 
 import argparse
 import json
-import os
 import sys
 from pathlib import Path
 from typing import Any
 
 import dicpf
 from dicpf.datasets.tables import NAMES
-from dicpf.errors import DicpfError
 from dicpf.research.findings import ABOUT
+from dicpf.research.saving import check_writable, save
 
 RECORD = Path("dicpf-record.json")
 FINDINGS = "\n".join(f"  {name:10}{about}" for name, about in ABOUT.items())
@@ -50,29 +49,16 @@ def execute(options: argparse.Namespace) -> None:
 
     out = options.out or (None if options.only or options.json else RECORD)
     if out:
-        _check_writable(out)
+        check_writable(out)
     if options.plots:
         plots.check_folder(options.plots)
         plots.check_findings(options.only)
     record = dicpf.reproduce(options.data, only=options.only or (), seed=options.seed, stored=options.stored)
     text = json.dumps(record, indent=2, allow_nan=False)
     if out:
-        try:
-            out.parent.mkdir(parents=True, exist_ok=True)
-            out.write_bytes(f"{text}\n".encode())
-        except OSError as error:
-            raise DicpfError(f"{out} cannot be written: {error.strerror}.") from error
+        save(out, f"{text}\n")
     print(text if options.json else reports.record(record), flush=True)
     if out:
         print(f"Wrote {out}", file=sys.stderr)
     if options.plots:
         plots.write(options.plots, plots.of_record(record))
-
-
-def _check_writable(out: Path) -> None:
-    """Asked first, so that minutes of work are not lost to a slip in the path."""
-    if os.path.isdir(out):  # noqa: PTH112 (Path.is_dir can raise)
-        raise DicpfError(f"{out} is a folder. Give --out the name of a file.")
-    nearest = next(path for path in (out, *out.absolute().parents) if os.path.lexists(path))
-    if not os.access(nearest, os.W_OK) or not (nearest == out or nearest.is_dir()):
-        raise DicpfError(f"{out} cannot be written. Choose another place with --out.")

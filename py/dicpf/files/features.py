@@ -46,7 +46,7 @@ class Encoding:
         odd = [mark for mark in column.marks if mark.casefold() not in BLANKS]
         if self.categories:
             remedy, beyond = "They are in none of its categories", ~column.blank & (self._places(column) < 0)
-            outside = "which the schema has not seen. Such rows are in none of its categories"
+            outside = "which the model has not seen. Such rows are in none of its categories"
         else:
             remedy = (
                 f"They are given {'the middle value, ' * column.ordered}{self._label(column, self.filling)}"
@@ -100,6 +100,12 @@ def encode(encodings: Sequence[Encoding], columns: Sequence[Column]) -> Floats:
     for encoding, column in zip(encodings, columns, strict=True):
         features[:, start : (start := start + len(encoding.features))] = encoding.encode(column)
     return features
+
+
+def remarks(encodings: Sequence[Encoding], columns: Sequence[Column], rows: Ints) -> list[Note]:
+    return [
+        note for each, column in zip(encodings, columns, strict=True) for note in each.remarks(column, rows)
+    ]
 
 
 def width(column: Column) -> int:

@@ -14,6 +14,7 @@ PLAIN = re.compile(r"[0-9.,eE+\-\n]*")
 DOUBTFUL = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}$")
 UNIT = re.compile(r"(?:us|r)?[$€£¥₹%]|eur|usd|gbp|chf", re.IGNORECASE)
 DURATION = re.compile(r"(?:(-?\d+) days?,? \+?)?(-?)(\d+):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?")
+WORD_AFTER = re.compile(r"(?<=\d) ?(?![ap]m$)([^\W\d_]{1,12}?|°[cf]?|km/h)s?\.?$", re.IGNORECASE)
 LONGEST = 400
 PLAIN_SIGNS = str.maketrans("−–’－＋．，％", "--'-+.,%") | {
     ord("０") + digit: ord("0") + digit for digit in range(10)
@@ -61,12 +62,20 @@ def read_plain(texts: list[str]) -> tuple[Floats, set[str]] | None:
 
 
 def read_numbers(texts: list[str]) -> Readings:
-    bare = [_bare(text) for text in texts]
+    bare = _without_shared_unit([_bare(text) for text in texts])
     point, comma = (np.array([_number(text, style) for text in bare]) for style in STYLES)
     percent = np.array(["%" in text for text in texts])
     if (~percent & (np.abs(np.fmax(point, comma)) > 0)).any():  # beside 0.4, 40% means the same
         point, comma = (np.where(percent, values / 100, values) for values in (point, comma))
     return reconcile(point, comma, ("point", "comma"))
+
+
+def _without_shared_unit(texts: list[str]) -> list[str]:
+    """12 kg and 7.5 kg are numbers. 12 kg and 7 lb are not."""
+    units = [found[1].casefold() for found in map(WORD_AFTER.search, texts) if found]
+    if len(set(units)) == 1 and 2 * len(units) > sum(map(bool, texts)):
+        return [WORD_AFTER.sub("", text) for text in texts]
+    return texts
 
 
 def _bare(text: str) -> str:

@@ -22,7 +22,7 @@ from dicpf.files.messages import (
     quoted_list,
     runs,
 )
-from dicpf.files.screening import COPY, PARTNER, first_seen, is_copy, one_hot_partners, suspect, unusable
+from dicpf.files.screening import first_seen, is_copy, one_hot_partners, suspect, unusable
 from dicpf.files.sheet import Sheet, causes
 from dicpf.progress import Work, finish
 from dicpf.table import Table, Wording, share_out
@@ -35,7 +35,6 @@ class Prepared:
     table: Table
     notes: tuple[Note, ...]  # the sheet's own first
     encodings: tuple[features.Encoding, ...]  # how the features were made
-    private_copies: tuple[str, ...]  # the columns that were left out for giving the group away
     rows: Ints  # the numbers, in the file, of the table's rows
 
 
@@ -46,7 +45,6 @@ class Public:
     columns: list[Column]
     encodings: tuple[features.Encoding, ...]
     notes: list[Note]
-    private_copies: tuple[str, ...]
 
 
 def prepare(sheet: Sheet, choices: Choices) -> Prepared:
@@ -91,7 +89,7 @@ def preparing(sheet: Sheet, choices: Choices) -> Work[Prepared]:
         offices=choices.offices,
     )
     notes = [*sheet.notes, *notes, *public.notes]
-    return Prepared(table, tuple(notes), public.encodings, public.private_copies, sheet.rows[used])
+    return Prepared(table, tuple(notes), public.encodings, sheet.rows[used])
 
 
 def chosen(sheet: Sheet, name: object, choices: Choices) -> Column:
@@ -169,7 +167,8 @@ def screening(
         yield index / len(columns)
         firm = "as you chose" if column.name in unwanted else unusable(column)
         reason = firm or suspect(column, labels, fresh, group=group)
-        reason = reason or (PARTNER if column in partners else None)
+        if not reason and column in partners:
+            reason = "together with others like it, it is a copy of the private column"
         if reason and (firm or column.name not in insisted):
             dropped[reason].append(column.name)
             continue
@@ -182,12 +181,7 @@ def screening(
         advice = " ".join(map(str, notes)) or "Add columns besides the outcome and the private column."
         raise DicpfError(f"No column is left to learn from. {advice}")
     encodings = tuple(features.fit(column, sheet.column(column.name).kind) for column in kept)
-    remarks = [
-        note
-        for encoding, column in zip(encodings, kept, strict=True)
-        for note in encoding.remarks(column, rows)
-    ]
-    return Public(kept, encodings, notes + warnings + remarks, (*dropped[COPY], *dropped[PARTNER]))
+    return Public(kept, encodings, notes + warnings + features.remarks(encodings, kept, rows))
 
 
 def _repeats(rows: Ints) -> list[Note]:
@@ -200,7 +194,7 @@ def _repeats(rows: Ints) -> list[Note]:
     return [Note("warning", text, runs(rows))]
 
 
-def check_size(public: Public, rows: int, offices: int) -> None:
+def check_size(public: Public, rows: int, offices: int | None = None) -> None:
     columns = public.columns
     count = sum(map(features.width, columns))
     widest = [
@@ -217,7 +211,7 @@ def check_size(public: Public, rows: int, offices: int) -> None:
             f"{rows:,} rows of {count} features are past the limit of {2 * limits.HERE.cells:,} numbers. "
             f"{advice}, or keep fewer rows."
         )
-    if rows // offices < count:
+    if offices and rows // offices < count:
         fewer = f", or choose at most {rows // count} offices" if rows // count >= limits.OFFICES[0] else ""
         raise DicpfError(
             f"Each office would have fewer rows than features: {rows:,} rows among {offices} offices is "

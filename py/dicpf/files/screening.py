@@ -10,8 +10,6 @@ from dicpf.files.columns import FEW, Column
 
 # A column is a copy when it gets no more rows wrong than this share of the smaller side.
 NEARLY = 0.05
-COPY = "it is a copy of the private column, or gives the group away, so the modeler should not see it"
-PARTNER = "together with others like it, it is a copy of the private column"
 
 
 def unusable(column: Column) -> str | None:
@@ -46,7 +44,7 @@ def suspect(column: Column, labels: Bools, fresh: Bools, *, group: Bools | None)
     if column.is_identifier or once.is_identifier:
         return "it looks like an identifier or free text, with a different value in most rows"
     if group is not None and is_copy(once, group[fresh]):
-        return COPY
+        return "it is a copy of the private column, or gives the group away, so the modeler should not see it"
     if is_copy(once, labels[fresh]):
         return "it is a copy of the outcome, or gives the outcome away"
     if column.kind == "category" and column.distinct > limits.MAX_FEATURES:
@@ -54,6 +52,15 @@ def suspect(column: Column, labels: Bools, fresh: Bools, *, group: Bools | None)
     if column.ordered and column.blank.mean() > 0.5:
         return "it is blank in more than half of the rows"
     return None
+
+
+def copies(columns: list[Column], *, group: Bools) -> list[str]:
+    """The names of those that give the group away, alone or together."""
+    if not columns or min(group.sum(), (~group).sum()) < limits.MIN_GROUP / 2:  # chance would make copies
+        return []
+    fresh = first_seen([*columns, Column("", "yes/no", group.astype(float))])
+    partners = one_hot_partners(columns, group=group)
+    return [each.name for each in columns if each in partners or is_copy(each.only(fresh), group[fresh])]
 
 
 def one_hot_partners(columns: list[Column], *, group: Bools) -> list[Column]:

@@ -18,14 +18,24 @@ from dicpf.progress import part
 from dicpf.worker.protocol import Request, Update, watch
 
 if TYPE_CHECKING:
+    from dicpf.exchange.model import SavedModel
     from dicpf.files import Note, Prepared, Sheet
+    from dicpf.files.sheet import Reading
+
+
+@dataclass(frozen=True, eq=False)
+class Opened:
+    sheet: Sheet
+    data: bytes
+    how: Reading
+    models: dict[str, SavedModel] = field(default_factory=dict)  # by the choices that they were saved with
 
 
 @dataclass
 class Desk:
     """What the jobs hand on to each other."""
 
-    sheets: dict[int, Sheet] = field(default_factory=dict)  # the one on the form, and the newest
+    sheets: dict[int, Opened] = field(default_factory=dict)  # the one on the form, and the newest
     checked: tuple[object, Prepared] | None = None  # the latest choices, and what they gave
 
 
@@ -33,6 +43,7 @@ def read(request: Request) -> Iterator[Update]:
     """The payload is the file. The values hold either the sheet or a question about it."""
     from dicpf.files import AmbiguityError, describe, reading
     from dicpf.files.description import obstacles
+    from dicpf.files.sheet import Reading
 
     desk, asked = _desk(request), request.settings["own"]
     desk.sheets = {number: sheet for number, sheet in desk.sheets.items() if number == asked.get("sheet")}
@@ -41,7 +52,7 @@ def read(request: Request) -> Iterator[Update]:
     except AmbiguityError as doubt:
         yield Update(values={"question": str(doubt), "option": doubt.option, "answers": doubt.choices})
     else:
-        desk.sheets[asked["number"]] = sheet
+        desk.sheets[asked["number"]] = Opened(sheet, request.payload or b"", Reading(**asked["options"]))
         yield Update(values={"sheet": describe(sheet) | {"notes": _shown((*obstacles(sheet), *sheet.notes))}})
 
 
@@ -68,14 +79,18 @@ def chosen(request: Request) -> Generator[Update, None, Prepared]:
     key = asked["sheet"], asked["choices"]
     if desk.checked and desk.checked[0] == key:
         return desk.checked[1]
-    if asked["sheet"] not in desk.sheets:
-        raise DicpfError("That file is not open any more. Open it again.")
-    desk.checked = None
-    work = preparing(desk.sheets[asked["sheet"]], Choices(**asked["choices"]))
+    sheet, desk.checked = opened(request).sheet, None
+    work = preparing(sheet, Choices(**asked["choices"]))
     # Preparing is brief beside the learning that follows it, so it takes none of the progress bar.
     prepared = yield from watch(part(work, 0, math.inf))
     desk.checked = key, prepared
     return prepared
+
+
+def opened(request: Request) -> Opened:
+    if (found := _desk(request).sheets.get(request.settings["own"]["sheet"])) is None:
+        raise DicpfError("That file is not open any more. Open it again.")
+    return found
 
 
 def _desk(request: Request) -> Desk:

@@ -7,6 +7,7 @@ import * as python from "../python.js";
 import * as settings from "../settings.js";
 import { enter, starting, Task } from "../task.js";
 import * as form from "./own-form.js";
+import * as saving from "./own-saving.js";
 
 const part = (name) => document.getElementById(`own-${name}`);
 const section = document.getElementById("own");
@@ -88,6 +89,7 @@ async function open(source) {
   part("made-up").hidden = Boolean(source.file);
   for (const name of BLANKS) part(name).value = options[name]?.join("; ") ?? "";
   form.show(read.sheet, preset);
+  saving.show(read.sheet.name);
   enter(part("learning"), "idle");
   part("form").querySelector("h3").focus();
   check();
@@ -150,6 +152,8 @@ async function learn() {
 }
 
 function choicesChanged() {
+  if (part("saving").dataset.state === "running") cancel("A choice changed, so nothing was saved.");
+  saving.show(shown.sheet.name);
   if (part("learning").dataset.state === "running") cancel("A choice changed, so the learning was stopped.");
   else if (python.hasOwn()) enter(part("learning"), "idle", "Press the button to use these choices.");
   else enter(part("learning"), "idle");
@@ -180,6 +184,7 @@ function forget() {
   shown = undefined;
   showCheck("", []);
   form.clear();
+  saving.show();
   part("answers").replaceChildren();
   enter(part("opening"), "error", python.FILE_LOST);
 }
@@ -196,6 +201,10 @@ function drag(event) {
 }
 
 form.start(choicesChanged);
+saving.start(() => {
+  const choices = form.choices();
+  return typeof choices === "string" ? choices : { sheet: shown.number, choices };
+}, attempt);
 for (const type of ["dragover", "dragleave", "drop"]) section.addEventListener(type, drag);
 part("file").addEventListener("change", ({ target }) => {
   const [file] = target.files;
