@@ -128,3 +128,20 @@ def test_every_dropped_row_is_named():
     page.run("own_file.read", as_csv(rows), number=1)
     (note,) = page.run("own_file.check", sheet=1, choices=CHOICES)["notes"]
     assert note["in_full"] == "Rows " + ", ".join(map(str, range(2, 101, 3)))
+
+
+def test_a_row_is_rebuilt_under_its_number_in_the_preview():
+    page, rows = Page(), made_up_rows(60, 3)
+    rows[2][-1] = ""
+    page.use(rows, 1)
+
+    def shown(number):
+        settings = {"table": "own", "file": "1", "learn-row": number}
+        (update,) = find("rebuild.idle")(Request(page.session, settings))
+        return update.values["row"], float(update.figures["rebuild-all"].table[1][1])
+
+    firsts = [row[0] for row in rows[1:] if row[-1]]
+    scaled = (np.array(firsts) - min(firsts)) / np.ptp(firsts)
+    assert [shown(number) for number in (2, 3, 61)] == [
+        (number, pytest.approx(scaled[place], abs=1e-3)) for number, place in ((2, 0), (4, 1), (61, -1))
+    ]

@@ -35,10 +35,9 @@ class Table:
     train_rows: int
     office_rows: Ints  # offices × rows held by each
     wording: Wording = field(default_factory=Wording)
-    ordinary_counts: Ints | None = (
-        None  # how the ordinary model does in each trial, if a build has counted it
-    )
+    ordinary_counts: Ints | None = None  # the ordinary model's in each trial, if a build has counted them
     column_ids: tuple[str, ...] = ()  # what a named table's source calls its features
+    row_numbers: Ints | None = None  # in a user's file, where the header and dropped rows count too
 
     @property
     def is_crime(self) -> bool:
@@ -69,13 +68,14 @@ class Table:
 
 def seeded_shuffles(rows: int, seed: int = 0) -> Ints:
     rng = np.random.default_rng(seed)
-    return np.array([rng.permutation(rows) for _ in range(TRIALS)], dtype=np.int32)
+    return np.array([rng.permutation(rows).astype(np.int32) for _ in range(TRIALS)])
 
 
 def rescale(features: Floats) -> Floats:
     """Each column mapped onto 0..1; a constant one becomes 0."""
     low, span = features.min(axis=0), np.ptp(features, axis=0)
-    return np.ascontiguousarray((features - low) / np.where(span > 0, span, 1))
+    moved = np.subtract(features, low, dtype=float, order="C")
+    return np.divide(moved, np.where(span > 0, span, 1), out=moved)
 
 
 def share_out(

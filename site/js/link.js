@@ -23,7 +23,9 @@ export function read() {
   if (version !== VERSION) {
     notify("This link is in a format that the page does not know, so its settings were ignored.");
   } else if (query.get("table") === "own") {
-    notify("This link was made on someone’s own file, which a link cannot carry. Ignored: table=own.");
+    const returned = ["reload", "back_forward"].includes(performance.getEntriesByType("navigation")[0]?.type);
+    if (returned) notify("Your file was forgotten when the page closed. Open it again to use it.");
+    else notify("This link was made on someone’s own file, which a link cannot carry. Ignored: table=own.");
   } else if (ignored.length) {
     const more = ignored.length > 5 ? `, and ${ignored.length - 5} more` : "";
     notify(`Part of this link made no sense, and was ignored: ${ignored.slice(0, 5).join(", ")}${more}.`);

@@ -218,6 +218,7 @@ def test_a_files_words_stay_text_and_stay_in_memory(new_reader):
     assert SECRET in page.evaluate(STORED)["text"]
     assert SECRET in page.content()
     page.reload()
+    expect(page.get_by_text("Your file was forgotten")).to_be_visible()
     reader.wait_for_python()
     assert SECRET not in page.content()
     expect(page.locator("html")).to_have_attribute("data-table", "crime")

@@ -235,6 +235,11 @@ def test_mistakes_in_python_get_a_sentence_or_the_right_reading():
         from_frame(frame, sheet="a")
     with pytest.raises(DicpfError, match="from_frame"):
         dicpf.from_file(frame, label="y", group="s")
+    for function in dicpf.run, dicpf.audit, dicpf.compare:
+        with pytest.raises(DicpfError, match="Open the table first"):
+            function("crime")
+        with pytest.raises(DicpfError, match="Did you mean “seed”"):
+            function(from_frame(frame), sead=1)
     assert from_frame(frame, leave_out=frame.columns[:2]).table.columns == ("x2", "x3")
 
 

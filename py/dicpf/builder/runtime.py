@@ -86,7 +86,7 @@ def extras_archive(wheels: Sequence[str], subpackages: Sequence[str]) -> bytes:
 
 def _compiled(sources: Files) -> Files:
     """Starting Pyodide takes longer than compiling, so all our code for the browser is done at once."""
-    everything = _start_up_sources() | _sources(["files"]) | sources
+    everything = _start_up_sources() | _sources(["files", "exchange"]) | sources
     code = _cached("package", _hashes(everything), lambda: archive(in_pyodide("compile_all", everything)))
     return {path: content for path, content in unarchive(code).items() if path[:-1] in sources}
 

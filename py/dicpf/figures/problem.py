@@ -19,6 +19,7 @@ OPENING_CUT = 0.5
 # Two gaps this close are called much the same.
 SLIGHT = 0.05
 PROXIES, REASONS = 4, 3
+LONGEST_NAME = 52  # what a phone has room for
 # How telling a column must be to be called a stand-in, and a weak one.
 STRONG, WEAK = 0.75, 0.58
 
@@ -93,7 +94,12 @@ def stand_ins(table: Table, telling: Floats) -> Figure:
     """`telling` is how often each column alone puts a member and a non-member in order."""
     best = np.argsort(-telling.round(9), kind="stable")[:PROXIES].tolist()
     rows = [(table.columns[i], float(telling[i]), "group") for i in best] + [("A coin toss", 0.5, "held")]
-    groups = [(name, [Bar(share, colour, percent(share))]) for name, share, colour in rows]
+    # A user's names can be of any length. The table has them in full.
+    short = [name if len(name) <= LONGEST_NAME else f"{name[:LONGEST_NAME]}…" for name, _, _ in rows]
+    groups = [
+        (name, [Bar(share, colour, percent(share))])
+        for name, (_, share, colour) in zip(short, rows, strict=True)
+    ]
     name, share, _ = rows[0]
     lead = (
         "The secret shows through"

@@ -20,7 +20,7 @@ LINE_LENGTH = 46  # what a phone has room for
 
 @dataclass(frozen=True, eq=False)
 class Rebuilding:
-    number: int  # the row's place in the table, from 1
+    number: int  # as the reader knows the row
     row: Floats
     steps: Sequence[Step]
     used: int  # how many of the steps have been taken

@@ -1,7 +1,7 @@
 """From a sheet and the user's choices to a table that the method can run on."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -35,7 +35,6 @@ class Prepared:
     table: Table
     notes: tuple[Note, ...]  # the sheet's own first
     encodings: tuple[features.Encoding, ...]  # how the features were made
-    rows: Ints  # the numbers, in the file, of the table's rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,7 +88,7 @@ def preparing(sheet: Sheet, choices: Choices) -> Work[Prepared]:
         offices=choices.offices,
     )
     notes = [*sheet.notes, *notes, *public.notes]
-    return Prepared(table, tuple(notes), public.encodings, sheet.rows[used])
+    return Prepared(replace(table, row_numbers=sheet.rows[used]), tuple(notes), public.encodings)
 
 
 def chosen(sheet: Sheet, name: object, choices: Choices) -> Column:

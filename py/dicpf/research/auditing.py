@@ -13,7 +13,7 @@ from dicpf.modeler.learner import Mode
 from dicpf.numerics.whitening import whiten
 from dicpf.research.results import Result
 from dicpf.research.settings import check
-from dicpf.research.sources import Data
+from dicpf.research.sources import Data, checked_call
 from dicpf.research.watching import watched
 
 WHO = {
@@ -42,6 +42,7 @@ class Audit(Result):
     linear_fit: Verdict  # least squares on each half of the rows, scored on the other
 
 
+@checked_call
 def audit(
     data: Data,
     *,

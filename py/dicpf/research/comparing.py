@@ -11,7 +11,7 @@ from dicpf.methods.method import Method
 from dicpf.methods.yardsticks import NOTHING
 from dicpf.progress import finish
 from dicpf.research.settings import LARGEST_SEED, check_whole
-from dicpf.research.sources import Data
+from dicpf.research.sources import Data, checked_call
 from dicpf.research.watching import watched
 from dicpf.table import FEW_TRIALS, TRIALS
 
@@ -47,6 +47,7 @@ class Comparison:
         )
 
 
+@checked_call
 def compare(
     data: Data, *, methods: str | Iterable[str] = (), trials: int = FEW_TRIALS, seed: int = 0
 ) -> Comparison:

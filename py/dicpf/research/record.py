@@ -16,12 +16,13 @@ from dicpf.errors import DicpfError
 from dicpf.modeler.learner import STEPS
 from dicpf.research import findings
 from dicpf.research.settings import LARGEST_SEED, check_whole
-from dicpf.research.sources import Data, load
+from dicpf.research.sources import Data, checked_call, load
 from dicpf.table import Table
 
 FORMAT = 1
 
 
+@checked_call
 def reproduce(
     data: str | None = None, *, only: str | Iterable[str] = (), seed: int = 0, stored: bool = False
 ) -> dict[str, Any]:

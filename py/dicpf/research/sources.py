@@ -1,13 +1,14 @@
 """The four ways to open a table: by name, from a file, from a data frame, or from arrays."""
 
+import inspect
 import logging
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields, replace
-from functools import cached_property
+from functools import cached_property, wraps
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar
 
 from dicpf.arrays import Floats, Ints
 from dicpf.datasets import dictionaries, tables
@@ -20,6 +21,9 @@ from dicpf.table import Table, share_out
 
 if TYPE_CHECKING:
     from dicpf.files import Sheet
+
+P = ParamSpec("P")
+T = TypeVar("T")
 
 USUAL_OFFICES = 3
 PIECE = 2**18  # bytes
@@ -60,6 +64,29 @@ class Data:
         return self.learn(office_rows, title, portable=not self.is_stored)
 
 
+def checked_call(function: Callable[P, T]) -> Callable[P, T]:
+    """A misspelt option gets a sentence, and so does a table that was not opened first."""
+    names = list(inspect.signature(function).parameters)
+
+    @wraps(function)
+    def checked(*given: P.args, **options: P.kwargs) -> T:
+        if options.keys() - names:
+            from dicpf.files.messages import check_options
+
+            check_options(options, names)
+        if function.__annotations__.get("data") is Data and not isinstance(
+            given[0] if given else options.get("data"), Data
+        ):
+            raise DicpfError(
+                f'Open the table first, as in dicpf.{function.__name__}(dicpf.load("crime")), '
+                "or with from_file, from_frame or from_arrays."
+            )
+        return function(*given, **options)
+
+    return checked
+
+
+@checked_call
 def load(name: str | None = None, *, offices: int | None = None, rounds: int | None = None) -> Data:
     """One of authors, crime, credit, compas or income. By default the authors' files, or else crime."""
     table = tables.load(name)

@@ -12,7 +12,7 @@ from dicpf.evaluation import runs
 from dicpf.figures.remarks import on_settings, remarks
 from dicpf.research.results import Result
 from dicpf.research.settings import check, check_flipping, check_method
-from dicpf.research.sources import Data
+from dicpf.research.sources import Data, checked_call
 from dicpf.research.watching import watched
 from dicpf.table import Table
 
@@ -51,6 +51,7 @@ class Run(Result):
     each_trial: list[dict[str, Any]]
 
 
+@checked_call
 def run(
     data: Data,
     *,

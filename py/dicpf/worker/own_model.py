@@ -30,7 +30,7 @@ def rows(request: Request) -> Iterator[Update]:
     fitted, prepared = (yield from _fitted(request)), (yield from own_file.chosen(request))
     opened = own_file.opened(request)
     private = opened.sheet.column(request.settings["own"]["choices"]["private"])
-    used = np.isin(opened.sheet.rows, prepared.rows)
+    used = np.isin(opened.sheet.rows, np.asarray(prepared.table.row_numbers))
     others = [column.only(used) for column in opened.sheet.columns if column is not private]
     hidden = {private.name, *copies(others, group=prepared.table.group)}
     source = yield from watch(part(extracting(opened.data, opened.sheet.name, opened.how), 0, 2))

@@ -2,16 +2,18 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from dicpf.evaluation.learning import WATCHED
 from dicpf.figures.rebuild import Rebuilding, figures
 from dicpf.office.pursuit import rebuild
 from dicpf.worker.protocol import Request, Update
 
-ROW, LAST_ROW = 1, 99_999  # the default, and the most that can be typed; rows are counted from 1
+ROW, LAST_ROW = 1, 999_999  # the default, and the most that can be typed; rows are counted from 1
 
 
 def idle(request: Request) -> Iterator[Update]:
-    """Row `learn-row` after `blocks` of its blocks. Either is brought within what there is."""
+    """Row `learn-row` after `blocks` of its blocks. A user's rows go by their numbers in the file."""
     yield _picture(request, int(request.settings.get("blocks", 1)))
 
 
@@ -22,13 +24,14 @@ def run(request: Request) -> Iterator[Update]:
 
 def _picture(request: Request, blocks: int) -> Update:
     table, dictionary = request.study.table, request.study.dictionaries[WATCHED]
-    number = min(max(int(request.settings.get("learn-row", ROW)), 1), len(table.features))
-    row = table.features[number - 1]
+    numbers = np.arange(1, len(table.features) + 1) if table.row_numbers is None else table.row_numbers
+    place = min(numbers.searchsorted(int(request.settings.get("learn-row", ROW))), len(numbers) - 1)
+    number, row = int(numbers[place]), table.features[place]
     steps = rebuild(row, dictionary)
     state = Rebuilding(number, row, steps, min(max(blocks, 0), len(steps)))
     values = {
         "row": number,
-        "rows": len(table.features),
+        "rows": int(numbers[-1]),
         "blocks": state.used,
         "most_blocks": len(steps),
         "error": state.error(state.used),
