@@ -79,10 +79,12 @@ def test_on_the_authors_files_it_takes_both_and_no_curve_matches_the_paper(autho
         [0.3, 0.116], abs=0.01
     )
     assert "No point on any" in traced.figures["lab-access"].finding
-    assert {method.title for method in methods.share_methods()} | {"1", "2", "3, 4"} <= set(labels(traced))
-    assert sum(isinstance(mark, Area) for mark in traced.figures["lab-chart"].chart.marks) == len(
-        methods.share_methods()
-    )
+    assert {"1", "2", "3, 4"} <= set(labels(traced))
+    assert traced.values["curves"]["coin flips by share"]["15"]["gap"] < 0.15
+    for method in methods.share_methods():
+        followed = page.run("lab_curves.run", lab_curve=method.title.lower().replace(" ", "-"))
+        assert [text.partition(",")[0] for text in labels(followed) if "flagging" in text] == [method.title]
+        assert sum(isinstance(mark, Area) for mark in followed.figures["lab-chart"].chart.marks) == 1
     wild = page.run(lab_steps="1")
     assert "5↑" in labels(wild)
     assert "Above 1, it says nothing" in wild.figures["lab-groups"].finding
@@ -131,8 +133,8 @@ def test_only_the_curves_that_a_setting_moves_are_traced_again(small):
     def traced(**chosen):
         return sum(bool(update.figures) for update in page.updates("lab_curves.run", **chosen)) - 1
 
-    assert [traced(), traced(), traced(seed=1), traced(seed=1, strictness="none")] == [5, 0, 1, 2]
-    assert [row[1] == "…" for row in page.run().figures["lab-access"].table[1:]] == [0, 1, 1, 0, 0]
+    assert [traced(), traced(), traced(seed=1), traced(seed=1, strictness="none")] == [6, 0, 2, 2]
+    assert [row[1] == "…" for row in page.run().figures["lab-access"].table[1:]] == [0, 1, 1, 1, 0, 0]
 
 
 def test_a_method_that_is_not_linear_joins_the_lab_by_one_entry(small, monkeypatch):
@@ -141,20 +143,20 @@ def test_a_method_that_is_not_linear_joins_the_lab_by_one_entry(small, monkeypat
 
     toy = Method("toy", "Toy", "Flags extremes.", Access.NONE, SHARE, lambda trial: trial.by_share(extremes))
     monkeypatch.setattr(methods, "METHODS", (*methods.METHODS, toy))
-    traced, table = Page(small).run("lab_curves.run"), small.table
+    traced, table = Page(small).run("lab_curves.run", lab_curve="toy"), small.table
     scores, trains = extremes(table.features), table.shuffles[:20, : table.train_rows]
     flags = scores[table.tests[:20]] > np.sort(scores[trains])[:, [-19]]  # a tenth of 180 rows are above it
     expected = (flags != table.labels[table.tests[:20]]).mean()
     assert traced.values["curves"]["toy"]["10"]["error"] == pytest.approx(expected)
-    assert "Toy" in labels(traced)
+    assert any(text.startswith("Toy") for text in labels(traced))
 
 
-def test_with_no_passing_block_a_try_is_refused_and_three_curves_remain(small):
+def test_with_no_passing_block_a_try_is_refused_and_four_curves_remain(small):
     page = Page(small)
     with pytest.raises(DicpfError, match="Loosen the test"):
         page.run(strictness="0")
     traced = page.run("lab_curves.run", strictness="0")
-    assert [row[0] for row in traced.figures["lab-access"].table if row[1] == "nothing passes"] == [
+    assert [row[0] for row in traced.figures["lab-access"].table if row[1] == "no model"] == [
         "Passing blocks",
         "Third party",
     ]

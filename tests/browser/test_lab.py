@@ -1,7 +1,5 @@
 """The lab in Chromium, against CPython."""
 
-from itertools import pairwise
-
 from playwright.sync_api import expect
 
 from dicpf.figures.words import in_plain
@@ -45,12 +43,12 @@ def test_general_readers_are_led_through_the_corners_on_a_phone(new_reader, in_c
     assert reader.page.evaluate("performance.getEntriesByName('dicpf:lab').length") == 4
     assert reader.page.evaluate("document.documentElement.scrollWidth") == 360
 
-    boxes = lab.locator(".labels text:visible").evaluate_all(
-        "all => all.map(one => one.getBoundingClientRect())"
-    )
-    names = sorted(boxes[:5], key=lambda box: box["top"])
-    assert all(0 <= box["left"] < box["right"] <= 360 for box in boxes)
-    assert all(upper["bottom"] <= lower["top"] + 1 for upper, lower in pairwise(names))
+    for name in "No access", "Coin flips", "Cut per group":
+        lab.get_by_role("radio", name=name, exact=True).check()
+        labels = lab.locator(".labels text:visible")
+        expect(labels.filter(has_text="flagging")).to_contain_text([name])
+        boxes = labels.evaluate_all("all => all.map(one => one.getBoundingClientRect())")
+        assert all(0 <= box["left"] < box["right"] <= 360 for box in boxes)
 
     lab.get_by_role("button", name="Clear the tries").click()
     expect(tries(reader)).to_have_text(["None yet"])
@@ -79,7 +77,7 @@ def test_marks_outlast_settings_refusals_and_cancel_and_each_table_keeps_its_own
     reader.press(TRY, ends="error")
     expect(lab.locator(".status")).to_contain_text("Loosen the test")
     traced(reader)
-    expect(lab.locator("#lab-access")).to_contain_text("nothing passes")
+    expect(lab.locator("#lab-access")).to_contain_text("no model")
     reader.drag(-1)
     expect(lab.locator(".status")).to_be_empty()
 
@@ -109,5 +107,6 @@ def test_without_javascript_the_finding_and_the_curves_are_there(new_reader, in_
     lab, figure = reader.page.locator("#lab"), "lab-tour-corners"
     lab.locator("summary").first.click()
     assert reader.finding(figure) == in_plain(in_cpython("lab_tour.run").figures[figure].finding)
-    expect(lab.get_by_role("img")).to_contain_text("Cut per group")
+    expect(lab.get_by_role("img").locator("path[stroke='var(--coins)']")).to_have_count(1)
+    expect(lab.locator(".unscripted .key")).to_contain_text("Cut per group")
     expect(lab.get_by_role("button")).to_have_count(0)

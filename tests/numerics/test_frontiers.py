@@ -7,7 +7,7 @@ import pytest
 
 from dicpf.evaluation.frontiers import trace
 from dicpf.evaluation.study import Study
-from dicpf.methods import METHODS, ridge
+from dicpf.methods import ridge, share_methods
 from dicpf.progress import finish
 from dicpf.table import Table
 
@@ -19,7 +19,7 @@ LABELS = FEATURES[:, 0] + FEATURES[:, 1] + RNG.standard_normal(ROWS) > 1.5
 SHUFFLES = np.array([RNG.permutation(ROWS) for _ in range(4)])
 TRAINS, TESTS = SHUFFLES[:, :TRAINING], SHUFFLES[:, TRAINING:]
 TABLE = Table("crime", FEATURES, LABELS, GROUP, ("",) * 5, SHUFFLES, TRAINING, TRAINS[:1, -3000:])
-CURVES = {method.name: method for method in METHODS[:5]}
+CURVES = {method.name: method for method in share_methods() if "coin" not in method.name}
 
 
 def traced(name, trials=4, rho=None, progress=None, **changes):

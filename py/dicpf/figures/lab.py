@@ -27,14 +27,18 @@ BEATS = {
 
 
 def figures(
-    study: Study, records: Sequence[Numbered], traces: Mapping[Method, Curve], lazy: DoNothing
+    study: Study,
+    records: Sequence[Numbered],
+    traces: Mapping[Method, Curve],
+    followed: Method | None,
+    lazy: DoNothing,
 ) -> dict[str, Figure]:
     """`traces` holds the curves that are ready."""
     table, paper = study.table, target(study.table)
     finding = _finding(records[-1], lazy, paper) if records else _invitation(lazy, paper)
     return {
         "lab-chart": Figure(
-            chart(records, traces, lazy, paper), finding, _numbers(records, traces, lazy, paper)
+            chart(records, traces, followed, lazy, paper), finding, _numbers(records, traces, lazy, paper)
         ),
         "lab-corners": lab_corners.figure(lab_corners.filled(study, records)),
         "lab-tries": _listed(records, paper),
@@ -138,7 +142,7 @@ def _access(traces: Mapping[Method, Curve], share: float, paper: Estimate | None
         if method not in traces:
             return ["…", "…"]
         points = traces[method].points
-        return in_cells(points[share].estimate) if points else ["nothing passes", ""]
+        return in_cells(points[share].estimate) if share in points else ["no model", ""]
 
     rows = [[method.title, *cells(method)] for method in share_methods()]
     finding = (
@@ -164,7 +168,7 @@ def _access_finding(traces: Mapping[Method, Curve], paper: Estimate | None) -> s
     for method, curve in traces.items():
         if 0 < curve.trials < FEW_TRIALS:
             count = spelled(curve.trials)
-            sentences.append(f"“{method.title}” rests on {count} of the tests: in the rest, nothing passes.")
+            sentences.append(f"“{method.title}” rests on {count} of the tests: the rest gave no model.")
     return " ".join(sentences)
 
 

@@ -6,24 +6,27 @@ from itertools import takewhile
 
 from dicpf.evaluation.frontiers import Curve
 from dicpf.evaluation.measures import Estimate
-from dicpf.figures.chart import Area, Axis, Chart, Dots, Label, Line, Mark, round_ticks, strokes
-from dicpf.figures.lab_results import COLOURS, Numbered, in_words
+from dicpf.figures.chart import Area, Axis, Chart, Dots, Label, Line, Mark, level_line, round_ticks, strokes
+from dicpf.figures.lab_results import Numbered, colour_of, in_words
 from dicpf.figures.words import ERROR_AXIS, GAP_AXIS, DoNothing, percent, say
-from dicpf.methods import share_methods
 from dicpf.methods.method import Access, Method
 
 HEIGHT = 420  # of the plotting area, in pixels; the template's figure is this plus the margins
 NARROWEST = 270  # its width on a phone
-ROW = 16  # pixels for each curve's name, in a band above the data
-LETTER = 6.6  # pixels
+ROW = 16  # pixels for a line of text
 ABOVE = 0.03  # the chart stops at an error this much worse than doing nothing
 LARGEST_SHARE = 0.5  # beyond it, a curve turns back towards flagging everyone
 GAP_TICKS = (0, 0.01, 0.05, 0.1, 0.2, 0.4, 0.6, 1)
 
 
 def chart(
-    records: Sequence[Numbered], traces: Mapping[Method, Curve], lazy: DoNothing, paper: Estimate | None
+    records: Sequence[Numbered],
+    traces: Mapping[Method, Curve],
+    followed: Method | None,
+    lazy: DoNothing,
+    paper: Estimate | None,
 ) -> Chart:
+    """Six curves are a tangle, so one is `followed` and the rest are faint. With None, all are alike."""
     ceiling = highest_error(lazy, paper)
     drawn = [one for one in records if not math.isnan(one.estimate.gap)]
     curves = {method: kept for method, one in traces.items() if (kept := _cropped(one, ceiling))}
@@ -32,10 +35,16 @@ def chart(
         *(point for curve in curves.values() for point in curve.values()),
     ]
     x, y = _axes([*points, paper] if paper else points, lazy, ceiling)
-    marks = [_band(list(curve.values()), COLOURS[method.access]) for method, curve in curves.items()]
-    marks += [mark for method, curve in curves.items() for mark in _curve(method, curve)]
-    ends = {method: [*curve.values()][-1] for method, curve in curves.items()}
-    marks += [*_names(ends, x, y), *_do_nothing(lazy, list(ends.values()), x)]
+    look = (1.25, 0.35) if followed else (1.75, 1)
+    marks = [
+        mark
+        for method, curve in curves.items()
+        if method is not followed
+        for mark in _curve(method, curve, *look)
+    ]
+    marks += level_line(x, lazy.error, lazy.label)
+    if followed in curves:
+        marks += _followed(followed, curves[followed], x)
     if paper:
         marks += _paper(paper, lazy)
     return Chart(x, y, [*marks, *_tries(drawn, x, y, ceiling)])
@@ -61,8 +70,8 @@ def _axes(points: Sequence[Estimate], lazy: DoNothing, ceiling: float) -> tuple[
             ticks.append((math.sqrt(gap), f"{100 * gap:g}%"))
     title = GAP_AXIS + say(" (small ones stretched)", " (square-root scale)")
     low = min([lazy.error - 0.02, *(point.error - point.error_se for point in points)])
-    low -= 0.04 * (ceiling - low)
-    high = low + (ceiling - low) * HEIGHT / (HEIGHT - ROW * (len(share_methods()) + 0.5))
+    room = (ceiling - low) * 1.5 * ROW / HEIGHT  # for a label below the lowest mark, and above the highest
+    low, high = low - room, ceiling + room
     levels = [(tick, f"{100 * tick:g}%") for tick in round_ticks(low, ceiling) if tick >= 0]
     return Axis(-0.04 * right, right, ticks, title), Axis(low, high, levels, ERROR_AXIS)
 
@@ -84,47 +93,34 @@ def _band(points: Sequence[Estimate], colour: str) -> Mark:
             gap = point.gap + sign * point.gap_se * across / length
             side.append((math.sqrt(max(gap, 0)), point.error + sign * point.error_se * up / length))
     x, y = zip(*sides[0], *reversed(sides[1]), strict=True)
-    return Area(x, y, colour, opacity=0.1)
+    return Area(x, y, colour, opacity=0.15)
 
 
-def _curve(method: Method, points: Mapping[float, Estimate]) -> list[Mark]:
+def _curve(method: Method, points: Mapping[float, Estimate], width: float, opacity: float = 1) -> list[Mark]:
     x, y = [math.sqrt(point.gap) for point in points.values()], [point.error for point in points.values()]
     hints = [
         f"{method.title}, flagging {percent(share, 0)}: {in_words(point)}" for share, point in points.items()
     ]
-    line = Line(x, y, COLOURS[method.access], width=1.75, dashed=method.access is Access.DECISIONS)
+    colour, dashed = colour_of(method), method.access is Access.DECISIONS
+    return [Line(x, y, colour, width, dashed, opacity), Dots(x, y, colour, hints, opacity=0)]
+
+
+def _followed(method: Method, points: Mapping[float, Estimate], x: Axis) -> list[Mark]:
+    """The curve in front, with its band, a dot for each share, and its name at its most accurate point."""
+    colour, (share, best) = colour_of(method), min(points.items(), key=lambda item: item[1].error)
+    across, up = (
+        [math.sqrt(point.gap) for point in points.values()],
+        [point.error for point in points.values()],
+    )
+    side = "bottom " + ("right", "center", "left")[min(int(3 * x.place(math.sqrt(best.gap))), 2)]
+    name = f"{method.title}, flagging {percent(share, 0)}"
     return [
-        line,
-        Dots(x[-1:], y[-1:], COLOURS[method.access], size=5),
-        Dots(x, y, COLOURS[method.access], hints, opacity=0),
+        _band(list(points.values()), colour),
+        Dots(across, up, colour, size=5),
+        Dots([math.sqrt(best.gap)], [best.error], colour),
+        *_curve(method, points, 2.25),
+        Label(math.sqrt(best.gap), best.error - best.error_se, name, colour, side, 4, 12),
     ]
-
-
-def _names(ends: Mapping[Method, Estimate], x: Axis, y: Axis) -> list[Mark]:
-    """Each name is a flag on a pole from its curve's end. The taller poles' flags pass over the shorter."""
-
-    def flies_left(method: Method) -> bool:
-        return (1 - x.place(math.sqrt(ends[method].gap))) * NARROWEST < LETTER * len(method.title)
-
-    def rank(method: Method) -> tuple[int, float]:
-        return (0, -ends[method].gap) if flies_left(method) else (1, ends[method].gap)
-
-    marks: list[Mark] = []
-    for row, method in enumerate(sorted(ends, key=rank), start=len(share_methods()) - len(ends)):
-        at, top = math.sqrt(ends[method].gap), y.high - (y.high - y.low) * ROW * row / HEIGHT
-        side = "middle left" if flies_left(method) else "middle right"
-        marks.append(
-            strokes([(at, at, ends[method].error, top)], COLOURS[method.access], width=0.75, opacity=0.6)
-        )
-        marks.append(Label(at, top, method.title, COLOURS[method.access], side, gap=4, size=12))
-    return marks
-
-
-def _do_nothing(lazy: DoNothing, ends: Sequence[Estimate], x: Axis) -> list[Mark]:
-    """The label stops short of a pole that stands near the right edge."""
-    poles = [math.sqrt(end.gap) for end in ends if x.place(math.sqrt(end.gap)) > 0.85]
-    line = Line([x.low, x.high], [lazy.error] * 2, "ink", width=1.25, dashed=True)
-    return [line, Label(min([x.high, *poles]), lazy.error, lazy.label, side="top left", gap=4, size=12)]
 
 
 def _whiskers(points: Sequence[Estimate], colour: str) -> Mark:

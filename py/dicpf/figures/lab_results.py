@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from dicpf.evaluation.measures import Estimate
 from dicpf.evaluation.tries import Tried
 from dicpf.figures.words import percent, say
-from dicpf.methods.method import Access
+from dicpf.methods import coins
+from dicpf.methods.method import Access, Method
 from dicpf.paper import Printed
 from dicpf.table import TRIALS
 
@@ -17,6 +18,10 @@ COLOURS = {
     Access.TRAINING: "group",
     Access.DECISIONS: "group",
 }
+
+
+def colour_of(method: Method) -> str:
+    return "coins" if method is coins.BY_SHARE else COLOURS[method.access]
 
 
 @dataclass(frozen=True)

@@ -34,7 +34,7 @@ def on_coins(outcome: Outcome) -> list[str]:
     endings = {
         "fell back": "coin flips could not close the gap and still beat doing nothing, so they did nothing.",
         "no gap shown": "the flipped answers could not show a gap, so the ordinary model was kept. That does "
-        "not make it fair.",
+        "not make it fair: it takes more rows, or fewer flips, to tell.",
         "within allowed": "the ordinary model's estimated gap was allowed, so it was kept.",
         "refused": f"coin flips were refused, and their figures leave those out. {''.join(refusals[:1])}",
     }

@@ -29,6 +29,7 @@ METHODS = (
         lambda trial: trial.by_share(ridge.on_blocks(trial)),
         follows=("rho",),
     ),
+    coins.BY_SHARE,
     Method(
         "third party",
         "Third party",

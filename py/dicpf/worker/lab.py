@@ -15,7 +15,7 @@ from dicpf.evaluation.tries import LEAST_PENALTY, attempt, corners
 from dicpf.figures import lab_corners
 from dicpf.figures.chart import Figure
 from dicpf.figures.lab import beats, figures, target
-from dicpf.figures.lab_results import Numbered
+from dicpf.figures.lab_results import Numbered, colour_of
 from dicpf.figures.words import DoNothing, percent, say
 from dicpf.methods import share_methods
 from dicpf.methods.method import Method
@@ -30,6 +30,7 @@ PENALTY_STOPS = [{"value": f"{penalty:g}", "label": f"{penalty:g}"} for penalty 
 STEP_CHOICES = {"converge": "To convergence"} | {str(n): f"{n:,}" for n in (1, 100, STEPS, 10_000, 30_000)}
 RULES = {"size": "|score| ≥ 0.5", "half": "score ≥ 0.5"} | {f"top-{n}": f"Top {n}%" for n in (2, 4, 10, 25)}
 DEFAULTS = {
+    "lab-curve": "passing-blocks",
     "lab-penalty": f"{PENALTY:g}",
     "lab-steps": "converge",
     "lab-intercept": "off",
@@ -72,6 +73,11 @@ def earlier(request: Request) -> list[Numbered]:
     ]
 
 
+def curves() -> dict[str, tuple[Method, str]]:
+    """Each curve's method and colour, by its value of the setting "lab-curve"."""
+    return {method.title.lower().replace(" ", "-"): (method, colour_of(method)) for method in share_methods()}
+
+
 def shelf(request: Request) -> dict[Method, tuple[object, Curve]]:
     """Each method's latest curve, with the settings that it was traced for."""
     return request.derived("lab curves", lambda _: {})
@@ -88,7 +94,10 @@ def ready(request: Request) -> dict[Method, Curve]:
 
 
 def drawn(request: Request, records: Sequence[Numbered]) -> dict[str, Figure]:
-    return figures(request.study, records, ready(request), DoNothing.of(request.study.do_nothing, FEW_TRIALS))
+    followed, _ = curves().get({**DEFAULTS, **request.settings}["lab-curve"], (None, ""))
+    return figures(
+        request.study, records, ready(request), followed, DoNothing.of(request.study.do_nothing, FEW_TRIALS)
+    )
 
 
 def _values(request: Request, records: Sequence[Numbered]) -> dict[str, Any]:

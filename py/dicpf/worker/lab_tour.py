@@ -22,7 +22,7 @@ def run(request: Request) -> Iterator[Update]:
         for number, settings in enumerate(corners(study).values(), start=1)
     ]
     yield from lab_curves.run(request)
-    curves = lab.drawn(request, [])["lab-chart"]
+    curves = lab.drawn(replace(request, settings={**request.settings, "lab-curve": "none"}), [])["lab-chart"]
     light = replace(curves, chart=_light(curves.chart) if curves.chart else None)
     yield Update({"lab-tour-corners": lab.drawn(request, records)["lab-corners"], "lab-tour-chart": light})
 

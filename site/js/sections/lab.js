@@ -68,6 +68,7 @@ demo.params = () => ({ "lab-records": held()?.records ?? "[]", "lab-corner": cor
 settings.subscribe((name) => {
   if (python.STUDY.includes(name)) refresh();
   if (["strictness", "seed"].includes(name)) retrace(REST);
+  if (name === "lab-curve") retrace();
   if (controls.includes(name) && card.dataset.state === "error") demo.cancel("");
 });
 python.events.addEventListener("study", refresh);

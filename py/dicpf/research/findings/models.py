@@ -81,7 +81,7 @@ def access(data: Data, seed: int) -> Finding:
     levels = _levels(study, seed, TRIALS)
     tables = {
         f"flagging {share:.0%}": {
-            name: _figures(one.points[share]) for name, one in levels.items() if one.points
+            name: _figures(one.points[share]) for name, one in levels.items() if share in one.points
         }
         for share in SMALL_SHARES
     }
