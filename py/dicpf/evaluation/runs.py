@@ -6,20 +6,22 @@ holds which rows moves the gap more than the split does, so on a user's table ea
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from dicpf.arrays import Floats, Ints
-from dicpf.errors import DicpfError, NoBlockError
-from dicpf.evaluation import repairs
+from dicpf.errors import NoBlockError
 from dicpf.evaluation.experiments import is_unfinished, train
 from dicpf.evaluation.learning import learning
 from dicpf.evaluation.measures import Scores, describe, pooled, summarise
 from dicpf.evaluation.study import Asked, Study
 from dicpf.modeler.learner import Recipe
 from dicpf.progress import Work, finish, part
-from dicpf.table import TRIALS, Table, redrawn
+from dicpf.table import Table, redrawn
+
+if TYPE_CHECKING:  # The page loads this module at the start, and coin flips later.
+    from dicpf.evaluation.repairs import Repaired
 
 DRAWS = 10
 
@@ -32,7 +34,7 @@ class Outcome:
     settings: list[tuple[float, Recipe, list[int]]]
     unfinished: bool = False  # the learner's steps ran out well short of the optimum
     # Coin flips on the same splits: the run itself, or a row beside it. Or why the modeler refused them all.
-    coins: repairs.Repaired | None = None
+    coins: "Repaired | None" = None
     coins_refusal: str = ""
 
     @property
@@ -102,46 +104,15 @@ def draw(study: Study, number: int, seed: int, rounds: int) -> Work[Study]:
     """A study of one split, whose offices hold no test row. The first is the user's table as it opens."""
     if not number:
         return study.first
-    table = _redrawn(study.table, number, seed)
+    table = later_draw(study.table, number, seed)
     key = "dictionaries", number, seed, rounds
     if key not in study.kept:
         study.kept[key] = yield from learning(table.features, table.learning_rows, rounds, portable=True)
     return Study(table, study.kept[key])
 
 
-def _redrawn(table: Table, number: int, seed: int) -> Table:
+def later_draw(table: Table, number: int, seed: int) -> Table:
     return redrawn(table, np.random.default_rng([seed, number]))
-
-
-def of_coins(table: Table, flipping: repairs.Flipping, seed: int) -> Work[Outcome]:
-    """Coin flips in place of blocks, on the splits that blocks would get. They need no dictionary."""
-    study = _for_coins(table, seed)
-    training = repairs.train(study.table, flipping, np.random.default_rng(seed), TRIALS, study.splits.systems)
-    repaired = yield from part(training, 0, 2)
-    if repaired.refusals:  # The yardsticks leave out the same trials.
-        study = Study(
-            replace(study.table, shuffles=study.table.shuffles[repaired.trials]), study.dictionaries
-        )
-    return Outcome(repaired.scores, (yield from part(yardsticks(study), 1, 2)), [], coins=repaired)
-
-
-def with_coins(outcome: Outcome, table: Table, flipping: repairs.Flipping, seed: int) -> Work[Outcome]:
-    """A run of blocks, with what `of_coins` gives beside it."""
-    study, rng = _for_coins(table, seed), np.random.default_rng(seed)
-    try:
-        repaired = yield from repairs.train(study.table, flipping, rng, TRIALS, study.splits.systems)
-    except DicpfError as error:
-        return replace(outcome, coins_refusal=str(error))
-    return replace(outcome, coins=repaired)
-
-
-def _for_coins(table: Table, seed: int) -> Study:
-    shuffles = table.shuffles
-    if table.is_own:
-        shuffles = np.concatenate(
-            [shuffles[:1], *(_redrawn(table, n, seed).shuffles for n in range(1, DRAWS))]
-        )
-    return Study(replace(table, shuffles=shuffles, ordinary_counts=None), np.empty(0))
 
 
 def gaps_with_others(
