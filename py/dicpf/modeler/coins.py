@@ -23,6 +23,7 @@ from dicpf.numerics.linear import Equations, moments
 
 WEAKEST, STRONGEST = 1 / 64, 64  # the range of λ
 HALVINGS = 12
+ROUNDING = 1e-12  # a gap can be exactly 0, and rounding, which differs between machines, must not tip it
 CUTS = (0.5, 0.45, 0.55, 0.4, 0.6)
 
 # repaired        the estimated gap was brought within the allowed one
@@ -159,7 +160,7 @@ def weakest_strength(
     flags_at: Callable[[float], Bools], answers: Answers, allowed_gap: float
 ) -> float | None:
     """The λ nearest 0 whose estimated gap is allowed: double it, then bisect. None if there is none."""
-    start = answers.gap(flags_at(0.0))
+    start, allowed_gap = answers.gap(flags_at(0.0)), allowed_gap + ROUNDING
     if abs(start) <= allowed_gap:
         return 0.0
     side = math.copysign(1, start)
