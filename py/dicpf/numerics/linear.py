@@ -15,7 +15,7 @@ CHUNK = 2048  # rows at a time, so that a copy of them stays in the processor's 
 
 def inner(left: Floats, right: Floats) -> Floats:
     """The dot product of each row of `left` with each of `right`."""
-    return left @ right.T if HAS_BLAS else np.vecdot(left[:, None], right)
+    return left @ right.T if HAS_BLAS else np.einsum("if,jf->ij", left, right)
 
 
 def row_products(rows: Floats, weights: Floats) -> Floats:
