@@ -148,6 +148,7 @@ def test_memory_is_linear_in_the_rows():
     assert peak(12_000) < min(3 * peak(4000), 9000**2 * 8 / 20)
 
 
+@pytest.mark.slow
 def test_the_page_streams_the_points_that_compare_gives(bundled):
     sent = updates("methods.run", bundled, seed=3)
     filled = [
@@ -223,6 +224,7 @@ def found(studies):
     return remade.context(studies)
 
 
+@pytest.mark.slow
 def test_the_genetic_attack_is_a_coin_on_every_model_and_the_pattern_attack_is_not(found):
     attacked = found["figure2"]["genetic"]
     assert np.isnan(attacked["z-Sparse"]["accuracy"]) and attacked["z-Sparse"]["flagged"] == 0
@@ -236,6 +238,7 @@ def test_the_genetic_attack_is_a_coin_on_every_model_and_the_pattern_attack_is_n
     )
 
 
+@pytest.mark.slow
 def test_figure_4_is_scikit_learns_lasso(found, studies):
     study, (penalty, row) = studies["crime"], list(found["figure4"]["penalty"].items())[2]
     table, figures = study.table, []
@@ -250,6 +253,7 @@ def test_figure_4_is_scikit_learns_lasso(found, studies):
     assert ours == pytest.approx(np.mean(figures, axis=0), abs=0.005)
 
 
+@pytest.mark.slow
 def test_the_gap_rises_in_figures_4_and_5_and_not_for_a_shuffled_column(found, bundled):
     shuffled = np.random.default_rng(0).permutation(bundled.table.group)
     control = replace(bundled, table=replace(bundled.table, group=shuffled))
@@ -258,6 +262,7 @@ def test_the_gap_rises_in_figures_4_and_5_and_not_for_a_shuffled_column(found, b
         assert not findings.compute(name, control)["rises_at_a_fixed_share"]
 
 
+@pytest.mark.slow
 def test_the_notes_and_the_plots_show_what_reproduce_records(found, studies, capsys, tmp_path):
     command = ["reproduce", "--data", "crime", "--stored", "--json", "--plots", str(tmp_path)]
     record = json.loads(printed_by(capsys, *command, "--only", "methods", *FIGURES))
@@ -271,6 +276,7 @@ def test_the_notes_and_the_plots_show_what_reproduce_records(found, studies, cap
     assert (tmp_path / "crime-methods.svg").exists()
 
 
+@pytest.mark.slow
 def test_other_findings_change_the_notes_words(found, studies):
     def written(findings):
         macros = "".join(f"{{% macro {name}() %}}{{{{ varargs|length }}}}{{% endmacro %}}" for name in MACROS)

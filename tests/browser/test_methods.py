@@ -3,8 +3,11 @@
 import pytest
 from playwright.sync_api import expect
 
-from dicpf.figures.words import in_plain
+import dicpf
+from dicpf.figures.words import in_plain, percent
 from dicpf.methods import named
+from dicpf.paths import DATA
+from own_file import OwnFile
 
 RUN = "Run all eleven"
 # Notes how many methods have a point each time that the table behind the chart changes.
@@ -64,6 +67,21 @@ def test_picking_a_method_traces_it_and_cancel_frees_python(reader, in_cpython):
     expect(section).to_have_attribute("data-state", "done")
     assert reader.table("methods-knob") == [[in_plain(cell) for cell in row] for row in expected.table]
     assert "method=FPCA2" in reader.page.url
+
+
+def test_a_readers_own_file_runs_with_no_printed_point(reader):
+    data = dicpf.from_file(DATA / "example.csv", label="renewed", group="student")
+    own = OwnFile(reader.open())
+    own.open_example()
+    own.learn()
+    reader.press(RUN)
+    header, *rows = reader.table("methods-rows")
+    assert header[-1] == "Trials" and [row[-1] for row in rows] == ["5"] * 14
+    result = dicpf.compare(data, methods=["FRR", "z-Sparse"], trials=5)
+    for name, curve in result.methods.items():
+        (usual,) = (point for point in curve if point.setting == 1)
+        (row,) = (row for row in rows if row[0] == named(name).title)
+        assert row[2:5] == [percent(usual.gap), percent(usual.error), percent(usual.flagged)]
 
 
 @pytest.mark.parametrize("width", [360, 768, 1280])

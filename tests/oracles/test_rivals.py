@@ -284,6 +284,7 @@ def study(authors):
     return Study(authors, dictionaries.for_table(authors))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "value", "expected", "tolerance"),
     [

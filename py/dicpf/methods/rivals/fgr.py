@@ -11,8 +11,9 @@ import numpy as np
 from dicpf.arrays import Bools, Floats
 from dicpf.methods.method import Access, Knob, Method, Trial, Tuner
 from dicpf.methods.rivals.groups import group_size
-from dicpf.methods.rivals.logistic import log_loss, search, sigmoid
+from dicpf.methods.rivals.logistic import log_loss, search
 from dicpf.modeler.model import Linear, Model
+from dicpf.modeler.ordinary import probability
 
 PENALTY = 0.5
 SURE = 1e-12  # rates are kept this far from 0 and 1
@@ -39,7 +40,7 @@ def fit(trial: Trial) -> Tuner:
 
 def information(odds: Floats, group: Bools) -> tuple[float, Floats]:
     """I = H(flag) − H(flag | group), and its slope in each row's log-odds."""
-    chances, share = sigmoid(odds), group_size(group) / len(group)
+    chances, share = probability(odds), group_size(group) / len(group)
     rates = np.clip([chances[~group].mean(), chances[group].mean(), chances.mean()], SURE, 1 - SURE)
     entropies = -rates * np.log(rates) - (1 - rates) * np.log1p(-rates)
     others, members, everyone = np.log(rates / (1 - rates))

@@ -5,6 +5,7 @@ import numpy as np
 from dicpf.arrays import Bools, Floats
 from dicpf.errors import DicpfError
 from dicpf.methods.method import Trial
+from dicpf.numerics.linear import weighted_sum
 
 
 def contrast(group: Bools) -> Floats:
@@ -15,7 +16,7 @@ def contrast(group: Bools) -> Floats:
 
 def mean_difference(trial: Trial) -> Floats:
     """δ: the group's mean features less the others'."""
-    return np.einsum("i,ij->j", contrast(trial.group), trial.features)
+    return weighted_sum(contrast(trial.group), trial.features)
 
 
 def group_size(group: Bools) -> int:

@@ -17,8 +17,8 @@ from dicpf.arrays import Floats
 from dicpf.errors import DicpfError
 from dicpf.methods.method import Access, Knob, Method, Trial, Tuner
 from dicpf.methods.rivals.groups import contrast
-from dicpf.methods.rivals.logistic import sigmoid
 from dicpf.modeler.model import Model
+from dicpf.modeler.ordinary import probability
 from dicpf.numerics.lbfgs import descend
 from dicpf.numerics.linear import inner
 
@@ -37,7 +37,7 @@ class Prototypes:
     @classmethod
     def unpack(cls, unknowns: Floats) -> "Prototypes":
         """The unknowns are the places, flattened, and then each prototype's log-odds."""
-        return cls(unknowns[:-PROTOTYPES].reshape(PROTOTYPES, -1), sigmoid(unknowns[-PROTOTYPES:]))
+        return cls(unknowns[:-PROTOTYPES].reshape(PROTOTYPES, -1), probability(unknowns[-PROTOTYPES:]))
 
     def memberships(self, products: Floats) -> Floats:
         """The softmax of −distance², from the places' products with the rows. A row's own length cancels."""

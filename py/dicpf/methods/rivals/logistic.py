@@ -6,7 +6,9 @@ from typing import TypeAlias
 import numpy as np
 
 from dicpf.arrays import Bools, Floats
+from dicpf.modeler.ordinary import probability
 from dicpf.numerics.lbfgs import descend
+from dicpf.numerics.linear import row_products, weighted_sum
 
 # The rows' log-odds → the loss, and its slope in each of them.
 Loss: TypeAlias = Callable[[Floats], tuple[float, Floats]]
@@ -15,13 +17,9 @@ TYPICAL_CURVATURE = 0.125  # of one row's log loss, p (1 − p)
 TOLERANCE = 1e-4
 
 
-def sigmoid(odds: Floats) -> Floats:
-    return 0.5 + 0.5 * np.tanh(odds / 2)
-
-
 def log_loss(odds: Floats, labels: Bools) -> tuple[float, Floats]:
     """Summed over the rows."""
-    return float(np.logaddexp(0, odds).sum() - odds @ labels), sigmoid(odds) - labels
+    return float(np.logaddexp(0, odds).sum() - odds @ labels), probability(odds) - labels
 
 
 def search(columns: Floats, gram: Floats, loss: Loss, penalties: Floats, basis: Floats) -> Iterator[Floats]:
@@ -35,8 +33,8 @@ def search(columns: Floats, gram: Floats, loss: Loss, penalties: Floats, basis: 
 
     def objective(points: Floats) -> tuple[Floats, Floats]:
         weights = points[0] @ axes
-        value, slopes = loss(np.einsum("j,ji->i", weights, columns))
-        gradient = np.vecdot(columns, slopes) + 2 * penalties * weights
+        value, slopes = loss(weighted_sum(weights, columns))
+        gradient = row_products(columns, slopes) + 2 * penalties * weights
         return np.array([value + penalties @ weights**2]), (axes @ gradient)[None]
 
     return (found.points[0] @ axes for found in descend(objective, np.zeros((1, len(axes))), TOLERANCE))

@@ -158,7 +158,7 @@ def _released_flags(study: Study, rho: float, seed: int) -> Bools:
 
 
 def _attacked(study: Study, flags: Bools, seed: int) -> dict[str, float]:
-    """The attack's accuracy is undefined when no row or every row is flagged. The rest are of test rows."""
+    """Accuracy is undefined when no row or every row is flagged. The gap and error are of test rows."""
     table, rng, tests = study.table, np.random.default_rng(seed), study.table.tests[:1]
     runs = [evolve(flags, rng) for _ in range(ATTACK_RUNS)]
     found = summarise(np.array([accuracy(run.guess, group=table.group) for run in runs if run], dtype=float))
@@ -168,7 +168,7 @@ def _attacked(study: Study, flags: Bools, seed: int) -> dict[str, float]:
         "accuracy_se": found.standard_error,
         "gap": float(scores.gaps[0]),
         "error": float(scores.errors[0]),
-        "flagged": float(scores.flagged_shares[0]),
+        "flagged": float(flags.mean()),
     }
 
 
