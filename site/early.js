@@ -2,7 +2,7 @@
 // where they can load, and only once the story is on screen, so that on a slow line they do not compete with it.
 {
   const { dataset } = document.documentElement;
-  const { folder, modules } = document.currentScript.dataset;
+  const { folder, modules, runtime } = document.currentScript.dataset;
   const add = (tag, properties) => document.head.append(Object.assign(document.createElement(tag), properties));
   const giveUp = (why) => Object.assign(dataset, { scripts: why, engine: "failed" });
   const newEnough = window.WebAssembly && window.DecompressionStream && CSS.supports("selector(:has(*))");
@@ -35,8 +35,11 @@
   if (location.protocol === "file:") giveUp("file");
   else if (!newEnough) giveUp("old");
   else {
+    const waiting = modules.split(" ").map((name) => folder + name).concat(`${runtime}pyscript.js`);
+    const preload = () => waiting.splice(0).forEach((href) => add("link", { rel: "modulepreload", href }));
+    requestAnimationFrame(() => setTimeout(preload));
     document.addEventListener("DOMContentLoaded", () => {
-      for (const name of modules.split(" ")) add("link", { rel: "modulepreload", href: folder + name });
+      preload();
       add("script", { type: "module", src: `${folder}main.js`, onerror: () => giveUp("lost") });
     });
   }

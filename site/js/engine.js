@@ -18,9 +18,9 @@ async function loadPyScript(folder) {
   return (pyscript ??= module);
 }
 
-/** A file as a stream that calls `alive` for each piece. It is asked for at once, and read `after`. */
+/** A file as a stream that calls `alive` for each piece. It yields the line to the page's scripts, and is read `after`. */
 async function download(url, { signal, alive, after }) {
-  const response = await fetch(url, { signal });
+  const response = await fetch(url, { signal, priority: "low" });
   if (!response.ok) throw new Error(`${url} could not be downloaded (status ${response.status}).`);
   await after;
   const transform = (piece, controller) => {

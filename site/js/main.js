@@ -85,6 +85,7 @@ document.addEventListener("change", ({ target }) => {
   target.closest(".runs-on-change")?.closest(".demo").querySelector(".run").click();
 });
 offline.start();
-root.dataset.typeface = "";
+// Only once all the faces are here, so that the page is laid out again once and not for each.
+Promise.allSettled([...document.fonts].map((face) => face.load())).then(() => (root.dataset.typeface = ""));
 // early.js now repeats what the reader did while these modules were on their way.
 dispatchEvent(new Event("started"));

@@ -55,7 +55,7 @@ async function openStudy(key, signal) {
   const [bytes] = await Promise.all([address ? unzipped(address) : undefined, engine.ready]);
   if (params.table === "own") await engine.run("own.adopt", params, { signal });
   const onUpdate = ({ progress }) => progress && root.style.setProperty("--opened", progress);
-  const { values } = await engine.run("study.load", params, { bytes, signal, onUpdate });
+  const { values } = await engine.run("study.load", { ...params, drawn: key === shown }, { bytes, signal, onUpdate });
   signal.throwIfAborted();
   loaded.add(params.table);
   showStudy(key, values);

@@ -88,7 +88,7 @@ def release(tmp_path_factory, edition):
     opening = templates / "sections/opening.html"
     opening.write_bytes(opening.read_bytes().replace(b"<h1>", b"<h1>New: "))
     for path in site / "js/download.js", site / "worker.py":
-        path.write_bytes(path.read_bytes() + b"\n")
+        path.write_bytes(path.read_bytes() + b"0\n")
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(markup, "TEMPLATES", templates)
         patch.setattr(assets, "SITE", site)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from dicpf.builder import page, runtime
+from dicpf.builder import markup, page, runtime
 from dicpf.builder.packing import archive, unarchive
 from dicpf.datasets import dictionaries
 from dicpf.evaluation.study import Study
@@ -46,7 +46,8 @@ class Assets:
 def gather(assets: Assets, studies: dict[str, Study], opening: str, *, relearn: bool) -> dict[str, Any]:
     """Add all that the page loads, and return the manifest of addresses that its scripts read."""
     scripts = {
-        path.relative_to(SITE / "js").as_posix(): path.read_bytes() for path in SITE.glob("js/**/*.js")
+        path.relative_to(SITE / "js").as_posix(): markup.script(path).encode()
+        for path in SITE.glob("js/**/*.js")
     }
     contents = json.dumps(filter_figure.contents(studies[opening]), ensure_ascii=False).encode()
     return {

@@ -4,6 +4,7 @@ import html
 import re
 import traceback
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, TemplateError
@@ -66,6 +67,12 @@ def render(name: str, context: dict[str, Any]) -> bytes:
             f"{frame.filename}, line {frame.lineno}" for frame in frames if frame.filename.endswith(".html")
         ]
         raise DicpfError(f"{(places or [name])[-1]}: {error.message}") from error
+
+
+def script(path: Path) -> str:
+    """Without its indentation or its whole-line comments, which are a quarter of its bytes."""
+    code = path.read_text(encoding="utf-8")
+    return squeeze(re.sub(r"(?m)^ *(//.*|/\*\*(?s:.*?)\*/)\n", "", code))
 
 
 def squeeze(text: str) -> str:

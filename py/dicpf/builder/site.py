@@ -34,7 +34,7 @@ def build(out: Path, data: str | None = None, *, relearn: bool = False) -> None:
 def render(studies: dict[str, Study], opening: str, *, relearn: bool = False) -> dict[str, bytes]:
     """Every file of the site, by its path."""
     assets = Assets()
-    early = markup.squeeze(re.sub(r"(?m)^ *//.*\n", "", (SITE / "early.js").read_text(encoding="utf-8")))
+    early = markup.script(SITE / "early.js")
     context: dict[str, Any] = page.context(studies, opening) | {
         "manifest": gather(assets, studies, opening, relearn=relearn),
         "notes": notes.context(studies["crime"]),

@@ -16,10 +16,13 @@ WORKING_NUMBERS = 3_000_000
 
 
 def load(request: Request) -> Iterator[Update]:
-    """The payload, sent only the first time, is the packed table."""
+    """The payload, sent only the first time, is the packed table. The page may have it `drawn` already."""
     if request.payload is not None:
         request.session.add(request.table_name, *unpack(request.payload))
     yield from watch(learn_chosen(request))
+    if request.settings.get("drawn"):
+        yield Update()
+        return
     study = request.study
     view = filter_figure.view(study) | {"contents": filter_figure.contents(study)}
     yield Update(values={"facts": facts(study), "filter": view})
