@@ -31,6 +31,7 @@ def test_an_installed_copy_serves_the_site(scripts, source, edition, tmp_path, m
         (target,) = tmp_path.glob("*.whl")
     call(scripts / "pip", "uninstall", "-qy", "dicpf")
     call(scripts / "pip", "install", "-q", target)
+    assert "nodejs" not in call(scripts / "pip", "list", capture_output=True, text=True).stdout
     command = [scripts / "dicpf", "serve", "--data", edition, "--port", "0"]
     with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, text=True) as server:
         try:

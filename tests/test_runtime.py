@@ -3,6 +3,7 @@
 import gzip
 import hashlib
 import json
+import re
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from threading import Barrier
@@ -155,6 +156,14 @@ def test_an_edit_that_no_longer_fits_its_script_stops_the_build(tmp_path, monkey
     monkeypatch.setattr(vendor, "npm_package", lambda name: tmp_path)
     with pytest.raises(RuntimeError, match="0 times, not 1"):
         patches.pyodide()
+
+
+def test_the_emptied_modules_of_numpy_are_there_and_are_imported_for_no_name():
+    files = runtime._wheel_files("numpy")
+    assert runtime.NO_DOCSTRINGS.keys() <= files.keys()
+    assert not [
+        path for path in files if path.endswith(".py") and re.search(rb"_add_newdocs\w* import", files[path])
+    ]
 
 
 def test_licences_cover_what_ships():
