@@ -32,6 +32,7 @@
   });
 
   dataset.scripts = "on";
+  if (/[?&]embed=/.test(location.search)) dataset.embed = "";
   if (location.protocol === "file:") giveUp("file");
   else if (!newEnough) giveUp("old");
   else {

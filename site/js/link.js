@@ -52,10 +52,12 @@ export function keepWritten() {
   addEventListener("popstate", () => timer && write());
 }
 
+export const sectionInView = () =>
+  all("main > section[id]").findLast((one) => isShown(one) && one.getBoundingClientRect().top < innerHeight / 3);
+
 /** The link leads to the section that the reader has in front of them. */
 export async function copy() {
-  const here = all("main > section[id]").findLast((one) => isShown(one) && one.getBoundingClientRect().top < innerHeight / 3);
-  history.replaceState(null, "", Object.assign(new URL(address()), { hash: here?.id ?? "" }));
+  history.replaceState(null, "", Object.assign(new URL(address()), { hash: sectionInView()?.id ?? "" }));
   const own = settings.get("table") === "own" ? " It holds your settings, and nothing from your file." : "";
   try {
     await navigator.clipboard.writeText(address());

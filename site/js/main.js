@@ -1,8 +1,10 @@
 // Starts the page's parts, in order.
 
 import * as block from "./block.js";
+import * as contents from "./contents.js";
 import { Demo } from "./demo.js";
 import { all, notify, root } from "./dom.js";
+import * as embed from "./embed.js";
 import * as filter from "./filter.js";
 import * as hints from "./hints.js";
 import * as learned from "./learned.js";
@@ -58,6 +60,7 @@ function loadScript(section) {
 filter.start();
 settings.start();
 levels.start();
+embed.declare();
 link.read();
 python.start();
 link.keepWritten();
@@ -70,6 +73,8 @@ for (const card of all(".demo[data-job]")) new Demo(card);
 hints.start();
 learned.start();
 lesson.start();
+contents.start();
+const isAlone = embed.start();
 levels.followHash();
 all("section[data-script]").forEach(loadScript);
 document.addEventListener("click", async ({ target }) => {
@@ -84,7 +89,7 @@ document.addEventListener("click", async ({ target }) => {
 document.addEventListener("change", ({ target }) => {
   target.closest(".runs-on-change")?.closest(".demo").querySelector(".run").click();
 });
-offline.start();
+if (!isAlone) offline.start();
 // Only once all the faces are here, so that the page is laid out again once and not for each.
 Promise.allSettled([...document.fonts].map((face) => face.load())).then(() => (root.dataset.typeface = ""));
 // early.js now repeats what the reader did while these modules were on their way.

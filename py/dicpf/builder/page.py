@@ -10,7 +10,7 @@ from dicpf.datasets.cited import cited
 from dicpf.evaluation.sample import MOST_DOTS
 from dicpf.evaluation.study import OPENING, STRICTER, SWEEP, Study
 from dicpf.figures import filter as filter_figure
-from dicpf.figures import printed, problem
+from dicpf.figures import meanings, printed, problem
 from dicpf.figures.chart import Figure
 from dicpf.figures.facts import facts
 from dicpf.modeler.learner import STEPS
@@ -56,12 +56,13 @@ def context(studies: dict[str, Study], opening: str) -> dict[str, Any]:
         "on_authors_files": studies["crime"].table.name == "authors",
         "problem": results.outcome("problem.idle", study).values,
         "cut_offs": problem.stops(),
+        "pair_cuts": meanings.stops(),
         "most_dots": MOST_DOTS,
         "filter": view,
         "stop": view["stops"][study.stops.index(OPENING)],
         "strictnesses": [filter_figure.stop_name(stop) for stop in sorted(STRICTER + SWEEP)],
         "workers": {name: import_module(f"dicpf.worker.{name}") for name in DEMOS},
-        "idle": _figures("idle", study, BUTTONLESS + DEMOS)
+        "idle": _figures("idle", study, (*BUTTONLESS, *DEMOS, "meanings"))
         | _printed(studies["compas"])
         | remade.figures(redone),
         "remade": redone,
