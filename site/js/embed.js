@@ -83,6 +83,7 @@ function showAlone(card) {
   card.classList.add("embedded");
   for (let node = card; node !== document.body; node = node.parentElement) node.parentElement.classList.add("around");
   levels.reveal(card);
+  if (card.matches("details")) card.open = true;
   keepFitted(card);
 }
 

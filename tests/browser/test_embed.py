@@ -31,7 +31,7 @@ def test_a_card_stands_alone_and_whole_on_a_slide(new_reader, name):
 
 def test_the_embed_code_works_in_another_sites_frame(new_reader, tmp_path):
     reader = new_reader(viewport={"width": 1100, "height": 700})
-    page = reader.open("?table=compas&lesson=train", ready=False).page
+    page = reader.open("?table=compas&lesson=train").page
     page.locator("#train").get_by_role("button", name="Embed").first.click()
     code = page.get_by_role("textbox", name="Embed code").input_value()
     assert "lesson" not in code
