@@ -21,6 +21,8 @@ def pyscript() -> bytes:
     code = _replace(r'\{codemirror:\(\)=>.*?"\./py-terminal-[\w-]+\.js"\)\}', "{}", code, times=1)
     # We install no packages this way, and opening the cache fails where a browser blocks storage.
     code = _replace(r"new \w+\(`\$\{\w+\}@\$\{\w+\}`\)", "{sync(){},clear(){},close(){}}", code, times=2)
+    # Nor do we mount folders, whose database is opened at once, with errors inside another site's frame.
+    code = _replace(r'("@pyscript\.fs",\w+="[^"]*",\w+=)new \w+\(\w+\)', r"\1null", code, times=1)
     # The `pyscript` package is for reaching the DOM, and would be compiled from source at every start.
     code = _replace(r'"mpy"===\w+\?[\w$]+\.replace\([\w$]+,""\):[\w$]+', '""', code, times=1)
     exported = {public: short for short, public in re.findall(r"(\w+) as (\w+)", entry)}
