@@ -1,7 +1,9 @@
 // Keeps the site on this device, so that it works offline. See docs/hosting.md.
-// The build puts RELEASE above this: its `name`; `first` and `rest` map paths to hashes; `mark` is in our front page.
+// The build puts RELEASE above this: its `name`; `first`, `rest` and `cells` map paths to hashes;
+// `mark` is in our front page.
 
-const FILES = { ...RELEASE.first, ...RELEASE.rest };
+const USUAL = { ...RELEASE.first, ...RELEASE.rest };
+const FILES = { ...USUAL, ...RELEASE.cells };
 const FOLDER = registration.scope;
 // Other sites may share this origin, so the name holds our folder and no other cache is ever opened.
 const CACHE = `dicpf ${FOLDER}`;
@@ -35,9 +37,15 @@ async function saveAll(files) {
   return whole;
 }
 
+/** The cells' files are only for a reader who has opened one: on this visit, or under any release. */
+async function wanted(hasOpenedCell) {
+  const isForCells = ({ url }) => url.startsWith(`${FOLDER}assets/cells-`);
+  return hasOpenedCell || (await (await opened()).keys()).some(isForCells) ? FILES : USUAL;
+}
+
 /** A first release starts work as soon as it can. A later one takes over only when it is all here. */
 async function install() {
-  if (!(await saveAll(registration.active ? FILES : RELEASE.first))) throw new Error("A file is missing.");
+  if (!(await saveAll(registration.active ? await wanted() : RELEASE.first))) throw new Error("A file is missing.");
   await skipWaiting();
 }
 
@@ -45,20 +53,20 @@ async function install() {
 async function tidy() {
   const tabs = await clients.matchAll({ includeUncontrolled: true });
   if (tabs.filter(({ url }) => url.startsWith(FOLDER)).length > 1) return;
-  const wanted = Object.keys(FILES).map(key);
+  const ours = Object.keys(FILES).map(key);
   const cache = await opened();
   for (const { url } of await cache.keys()) {
     // A newer release saves its files into the same cache.
     if (registration.installing || registration.waiting) return;
-    if (!wanted.some((start) => url.startsWith(start))) await cache.delete(url);
+    if (!ours.some((start) => url.startsWith(start))) await cache.delete(url);
   }
 }
 
 /** A page of another release is not what we have saved, and may still need files of its own. */
-async function complete({ data: release, source: tab }) {
-  const whole = (await saveAll(FILES)) && release === RELEASE.name;
+async function complete({ data: { release, hasOpenedCell }, source: tab }) {
+  const whole = (await saveAll(await wanted(hasOpenedCell))) && release === RELEASE.name;
   if (whole) await tidy();
-  tab.postMessage(whole ? "whole" : "partly");
+  tab.postMessage({ saved: whole ? "whole" : "partly", hasOpenedCell });
 }
 
 /** A port on this machine may serve another project next. Then we leave, and take our files with us. */

@@ -44,9 +44,9 @@ function showMethods() {
   document.querySelector(`[name=methods][value="${settings.get("table")}"]`)?.click();
 }
 
-/** A section with data-script has its module loaded when it is first unfolded. */
+/** A part with data-script has its module loaded when it is first unfolded. */
 function loadScript(section) {
-  const fold = section.querySelector("details.deeper");
+  const fold = section.querySelector("details");
   const load = () => {
     if (!fold.open) return;
     import(`./sections/${section.dataset.script}.js`).catch(() => {
@@ -76,7 +76,7 @@ lesson.start();
 contents.start();
 const isAlone = embed.start();
 levels.followHash();
-all("section[data-script]").forEach(loadScript);
+all("[data-script]").forEach(loadScript);
 document.addEventListener("click", async ({ target }) => {
   const button = target.closest("[data-action]");
   try {

@@ -6,6 +6,8 @@ import { isReady } from "./python.js";
 const PAUSE = 1000;
 const RETRY = 60_000;
 
+let hasOpenedCell = false;
+
 const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
 async function idle() {
@@ -18,18 +20,33 @@ async function save() {
   // This fails offline, and where storage is blocked. The page needs neither.
   const registration = await navigator.serviceWorker.register("service-worker.js").catch(() => {});
   registration?.update().catch(() => {});
-  registration?.active?.postMessage(root.dataset.release);
+  registration?.active?.postMessage({ release: root.dataset.release, hasOpenedCell });
 }
 
-export async function start() {
-  // Browsers offer service workers only over HTTPS and on this machine.
-  if (!navigator.serviceWorker) return;
-  navigator.serviceWorker.onmessage = ({ data }) => (root.dataset.saved = data);
-  navigator.serviceWorker.addEventListener("controllerchange", save);
-  addEventListener("online", save);
+async function saveWhole() {
   // On a poor connection it may take several tries, and each keeps what the last one got.
   for (let wait = RETRY; root.dataset.saved !== "whole"; wait *= 2) {
     await save();
     await pause(wait);
   }
+}
+
+/** From now on, the files of the reader's own Python are part of the site that is saved. */
+export function saveCells() {
+  if (hasOpenedCell || !navigator.serviceWorker) return;
+  hasOpenedCell = true;
+  delete root.dataset.saved;
+  saveWhole();
+}
+
+export function start() {
+  // Browsers offer service workers only over HTTPS and on this machine.
+  if (!navigator.serviceWorker) return;
+  navigator.serviceWorker.onmessage = ({ data }) => {
+    // An answer about the site without the cells may arrive after one has been opened.
+    if (data.hasOpenedCell === hasOpenedCell) root.dataset.saved = data.saved;
+  };
+  navigator.serviceWorker.addEventListener("controllerchange", save);
+  addEventListener("online", save);
+  saveWhole();
 }

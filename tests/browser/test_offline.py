@@ -10,7 +10,8 @@ from http.server import ThreadingHTTPServer
 import pytest
 from playwright.sync_api import expect
 
-from dicpf.builder import assets, markup
+from cell import Cell
+from dicpf.builder import assets, cells, markup
 from dicpf.builder.serve import Handler
 from dicpf.builder.site import build
 from dicpf.paths import SITE, TEMPLATES
@@ -82,16 +83,17 @@ def visitor(playwright, host, tmp_path):
 
 @pytest.fixture(scope="module")
 def release(tmp_path_factory, edition):
-    """A later release, with another title, one changed script and one changed worker."""
+    """A later release, with another title, changed scripts and a changed worker."""
     folder = tmp_path_factory.mktemp("release")
     templates, site = (shutil.copytree(source, folder / source.name) for source in (TEMPLATES, SITE))
     opening = templates / "sections/opening.html"
     opening.write_bytes(opening.read_bytes().replace(b"<h1>", b"<h1>New: "))
-    for path in site / "js/download.js", site / "worker.py":
+    for path in site / "js/download.js", site / "worker.py", site / "cells/guard.js":
         path.write_bytes(path.read_bytes() + b"0\n")
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(markup, "TEMPLATES", templates)
         patch.setattr(assets, "SITE", site)
+        patch.setattr(cells, "SITE", site)
         build(folder / "built", edition)
     return folder / "built"
 
@@ -101,9 +103,13 @@ def listed(site):
     return json.loads(re.match(r"const RELEASE = (.+?);\n", script, re.DOTALL)[1])
 
 
-def files(site):
+def files(site, with_cells=False):
     paths = [*site.glob("*.html"), *site.glob("assets/**/*")]
-    return sorted(path.relative_to(site).as_posix() for path in paths if path.is_file())
+    return sorted(
+        path.relative_to(site).as_posix()
+        for path in paths
+        if path.is_file() and (with_cells or "cells" not in path.relative_to(site).as_posix())
+    )
 
 
 def deploy(release, host):
@@ -190,6 +196,20 @@ def test_a_new_release_replaces_the_old_one_whole(host, visitor, built, release)
     assert new.page.evaluate(KEYS) == files(release) != files(built)
     assert new.page.evaluate("localStorage.answer") == "42"
     assert new.page.evaluate("async () => (await caches.match('/other/')).text()") == "kept"
+
+
+def test_the_cells_are_saved_once_one_is_opened_and_renewed_with_a_release(host, visitor, release):
+    reader = saved(visitor().open())
+    assert [path for path in host.sent if "cells" in path] == []
+    reader.page.locator("#code summary").click()
+    expect(Cell(reader.page).editor).to_be_visible()
+    assert saved(reader).page.evaluate(KEYS) == files(host.site, with_cells=True)
+    deploy(release, host)
+    assert reader.page.evaluate(UPDATE) == "activated"
+    go_offline(host, reader)
+    expect(reader.open("?level=school#code").page.locator("h1")).to_contain_text("New: ")
+    assert Cell(reader.page).run("import fractions\nfractions.Fraction(2, 4)") == "Fraction(1, 2)"
+    assert saved(reader).page.evaluate(KEYS) == files(release, with_cells=True)
 
 
 def test_a_half_saved_release_does_not_say_that_it_works_offline(host, visitor, release):

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from dicpf.builder import markup, page, runtime
+from dicpf.builder import cells, markup, page, runtime
 from dicpf.builder.packing import archive, unarchive
 from dicpf.datasets import dictionaries
 from dicpf.evaluation.study import Study
@@ -63,6 +63,7 @@ def gather(assets: Assets, studies: dict[str, Study], opening: str, *, relearn: 
         "colours": svg.light_colours(),
         "tables": {name: _table(assets, name, study, relearn) for name, study in studies.items()},
         "own": _own_files(assets),
+        "cells": assets.add_folder("cells", cells.files()),
     }
 
 

@@ -19,6 +19,8 @@ def integrity(content: bytes) -> str:
 def with_service_worker(files: dict[str, bytes], manifest: dict[str, Any], opening: str) -> dict[str, bytes]:
     """It saves what the first demos need before it activates, and the rest of `files` when asked.
 
+    The files for a reader's own Python wait until they have opened a cell.
+
     It and the front page both get the release's name, so that neither takes the other for its own by mistake.
     """
     name = integrity(repr({path: integrity(content) for path, content in sorted(files.items())}).encode())[
@@ -34,12 +36,11 @@ def with_service_worker(files: dict[str, bytes], manifest: dict[str, Any], openi
         manifest["tables"][opening]["table"],
         *[manifest[part] for part in parts],
     )
-    first, rest = {}, {}
+    groups: dict[str, dict[str, str]] = {"first": {}, "rest": {}, "cells": {}}
     for path, content in sorted(files.items()):
-        if path.startswith(needed) and not path.startswith(f"{manifest['scripts']}sections/"):
-            first[path] = integrity(content)
-        else:
-            rest[path] = integrity(content)
-    release = json.dumps({"name": name, "first": first, "rest": rest, "mark": MARK}, indent=0)
+        is_first = path.startswith(needed) and not path.startswith(f"{manifest['scripts']}sections/")
+        is_for_cells = path.startswith((manifest["cells"], f"{manifest['scripts']}sections/cells"))
+        groups["cells" if is_for_cells else "first" if is_first else "rest"][path] = integrity(content)
+    release = json.dumps({"name": name, **groups, "mark": MARK}, indent=0)
     script = f"const RELEASE = {release};\n".encode() + (SITE / "service-worker.js").read_bytes()
     return files | {"service-worker.js": script}

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import re
+import zipfile
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
@@ -25,6 +26,8 @@ ALWAYS = {f"encodings.{name}" for name in ("ascii", "cp437", "latin_1", "unicode
 FLAT = {"collections.abc", "dataclasses", "functools", "itertools", "math", "numpy.linalg", "typing"}
 
 NEVER_RUN = re.compile(r"\.dist-info/|(^|/)tests/|__pycache__/|\.(pyi|typed|h|a)$")
+# These need a compiler, or serve only NumPy's own tests.
+NOT_FOR_CELLS = re.compile(r"numpy/(f2py|_pyinstaller|conftest)|_tests\.|\.pxd$")
 # These do nothing but attach help to NumPy's C functions.
 NO_DOCSTRINGS = {"numpy/_core/_add_newdocs.py": b"", "numpy/_core/_add_newdocs_scalars.py": b""}
 
@@ -84,6 +87,21 @@ def extras_archive(wheels: Sequence[str], subpackages: Sequence[str]) -> bytes:
     return archive(unarchive(modules) | _compiled(ours))
 
 
+def cells_archive() -> bytes:
+    """What a reader's own Python adds to the start-up library: all the rest of it, and our code as source."""
+    start_up = _start_up_modules()
+
+    def make() -> bytes:
+        with zipfile.ZipFile(vendor.npm_package("pyodide") / "python_stdlib.zip") as stdlib:
+            whole = _numpy() | {name: stdlib.read(name) for name in stdlib.namelist() if name.endswith(".py")}
+        shipped = {path.replace(".pyc", ".py") for path in unarchive(start_up)}
+        lacking = {path: whole[path] for path in whole.keys() - shipped if not NOT_FOR_CELLS.search(path)}
+        return archive(in_pyodide("compile_all", lacking))
+
+    ours = _start_up_sources() | _sources(["cells"])
+    return archive(unarchive(_cached("cells", _hashes({"": start_up}), make)) | ours)
+
+
 def _compiled(sources: Files) -> Files:
     """Starting Pyodide takes longer than compiling, so all our code for the browser is done at once."""
     everything = _start_up_sources() | _sources(["files", "exchange"]) | sources
@@ -96,7 +114,7 @@ def licences() -> dict[str, str]:
     texts = {
         f"{name} {vendor.PINS[name].version}": (vendor.npm_package(name) / "LICENSE").read_bytes()
         for name in vendor.PINS
-        if name.startswith(("@pyscript/", "@fontsource"))
+        if name.startswith(("@pyscript/", "@fontsource")) or name in vendor.EDITOR
     }
     # These packages carry no licence files for what is built into them, so we keep copies.
     for path in sorted((BUILDER / "licences").glob("*/*.txt")):

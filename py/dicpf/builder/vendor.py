@@ -24,7 +24,44 @@ class Pin:
     sha256: str
 
 
-PINS = {
+# CodeMirror, and all that it imports.
+EDITOR = {
+    "@codemirror/autocomplete": Pin(
+        "npm", "6.20.4", "40b9657b137284426bcd829cdee7dc78a748337de997a12b10b5c725f67aa0d0"
+    ),
+    "@codemirror/commands": Pin(
+        "npm", "6.11.2", "0855ce82cd6ee087588705c11bded0d63ee205d23c9cd85167d4c3d1c953cc49"
+    ),
+    "@codemirror/lang-python": Pin(
+        "npm", "6.2.1", "022a075ece066c3015dce4fbddd4d8b6f597679e756d50e697ec16cd3e5b59ca"
+    ),
+    "@codemirror/language": Pin(
+        "npm", "6.13.2", "80b6e5edf8329a369483d4f9b1293144b89077599edafd59d30e7606e965636a"
+    ),
+    "@codemirror/state": Pin(
+        "npm", "6.7.6", "91d75acc955ceeaf86af9396c11cda7694fe6222aac8427fa033d89eff5ac839"
+    ),
+    "@codemirror/streamparser": Pin(
+        "npm", "6.0.0", "b4888c5ab40350e7a1747d765948a8fa45cfd127c479dd4cdef8097046efe14a"
+    ),
+    "@codemirror/view": Pin(
+        "npm", "6.45.0", "a390d0f5ddba24a499f21606cd2cc8e6d38c9cbac2c5a1b9448cbdbb2c5d72bb"
+    ),
+    "@lezer/common": Pin("npm", "1.5.7", "86538f2eddc95599553ee04b6d61eb757a144d35f97a981c945e71ba02befe2f"),
+    "@lezer/highlight": Pin(
+        "npm", "1.2.5", "e349eec1ff4382439c1e6286ae937e0203a8349c5192e2e133863391775ac7ff"
+    ),
+    "@lezer/lr": Pin("npm", "1.4.15", "c59eeaa3f4a039e8f4c9eb5eb344fdedad0e8875c9c7e86a4011c227b49f0eb3"),
+    "@lezer/python": Pin("npm", "1.1.21", "dc77e3ac1c0d068f79b04be1290ae7650e74e99db4bf8affd707e9ca2d999df4"),
+    "@marijn/find-cluster-break": Pin(
+        "npm", "1.0.4", "5d12b770b64d46632c84fcd18e1d4c09f195ed0f5dbc71f94a41f0af333eaeae"
+    ),
+    "crelt": Pin("npm", "1.0.7", "3542299c0278fdc26aceb2b13d31bffbcb89d7367706bbc457130e3fd103c03e"),
+    "style-mod": Pin("npm", "4.1.5", "c4a44844213a141da55c51a2f81d701acdb9944465328b4a2a6b9626c6d9fc39"),
+    "w3c-keyname": Pin("npm", "2.2.8", "05d21484026d1f2dd842c843181e391e66d60f1d5dff292d562c3f40302dab36"),
+}
+PINS = EDITOR | {
+    "esbuild-wasm": Pin("npm", "0.28.2", "61594de12ce998652be2aa0ab72dda54bfa49407fb37ee3464468a2aac306baa"),
     "@pyscript/core": Pin(
         "npm", "0.7.31", "b2ca1a0c0956aebd990a7c8524cca1eb061444a8319a7264d2f31ef30bea276a"
     ),

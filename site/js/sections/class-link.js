@@ -23,8 +23,8 @@ export function carryToHandouts() {
 
 function show() {
   const picked = all(":checked", part("builder")).map((box) => box.value);
-  const hasExercises = all(".exercise").some((one) => picked.includes(one.dataset.section));
-  const lesson = [["lesson", [...picked, ...(hasExercises ? ["class"] : [])].join(".")]];
+  const hasExercises = all("form.exercise").some((one) => picked.includes(one.dataset.section));
+  const lesson = [["lesson", [...picked, ...(hasExercises || picked.includes("code") ? ["class"] : [])].join(".")]];
   part("try").href = leadingTo("./", CARRIED, lesson);
   part("link").value = picked.length ? part("try").href : "";
   part("sheet").href = leadingTo("worksheet.html", CARRIED, lesson);

@@ -4,7 +4,7 @@ const all = (selector) => [...document.querySelectorAll(selector)];
 const carried = new Map([...new URLSearchParams(location.search)].filter(([name]) => ["level", "lesson", "seed"].includes(name)));
 
 function show() {
-  for (const link of all("a:not([href^='#'], [href*='//'])")) {
+  for (const link of all("a:not([href^='#'], [href*='//'], [download])")) {
     const address = new URL(link.href);
     address.searchParams.set("v", "1");
     for (const [name, value] of carried) if (name !== link.dataset.keeps) address.searchParams.set(name, value);
