@@ -216,3 +216,14 @@ def test_one_row_alone_is_read_as_it_is_among_the_rest(send, bank):
     for row in 0, 1, 2, 3, 40:
         public[row : row + 1].to_csv("one.csv", index=False)
         assert dicpf.predict(model, "one.csv").scores == pytest.approx([together[row]], abs=1e-12)
+
+
+def test_what_is_no_row_or_no_number_is_not_predicted_from(send, bank):
+    model, table = (
+        dicpf.train("public.csv", "schema.json", [send(bank, epsilon=3)]),
+        bank[:30].to_csv(index=False),
+    )
+    Path("new.csv").write_text("```\n" + table.replace("\n", "\n,h,,kind,,,\n", 1) + "Source: made up\n```\n")
+    assert dicpf.predict(model, "new.csv").ids == bank.id[:30].tolist()
+    with pytest.raises(DicpfError, match="“merit” was of the kind “number”"):
+        dicpf.predict(model, bank.assign(merit="grade " + bank.id))

@@ -12,7 +12,7 @@ from dicpf.files.messages import quoted
 
 VERSION = 1
 KINDS = ("schema", "message", "model")
-WORDS = {str: "text", int: "a whole number", float: "a number", tuple: "a list"}
+WORDS = {str: "text", tuple: "a list"}
 
 
 class Document:
@@ -39,7 +39,7 @@ class Document:
             raise DicpfError(f"{name} is {other}not a dicpf {cls.KIND}.")
         if (version := found.pop("version", None)) != VERSION:
             raise DicpfError(
-                f"{name} is in version {quoted(str(version))} of its format, and this release reads "
+                f"{name} is in version {quoted(json.dumps(version))} of its format, and this release reads "
                 f"version {VERSION}. If it comes from a newer dicpf, upgrade."
             )
         try:
@@ -71,8 +71,8 @@ def _built(hint: Any, value: Any, name: str) -> Any:
         return None if value is None and NoneType in inner else _built(inner[0], value, name)
     if origin is Literal:
         fits, wanted = value in inner, " or ".join(map(str, inner))
-    elif hint is float:
-        fits, wanted = type(value) in (int, float) and abs(value) <= LARGEST, WORDS[float]
+    elif hint in (int, float):
+        fits, wanted = type(value) in (int, float) and abs(value) <= LARGEST, "a number"
     else:
         shape = dict if is_dataclass(hint) else list if origin is tuple else origin or hint
         fits, wanted = type(value) is shape, WORDS.get(origin or hint, "an object")
@@ -87,4 +87,4 @@ def _built(hint: Any, value: Any, name: str) -> Any:
         return tuple(_built(inner[0], each, name) for each in value)
     if origin is dict:
         return {key: _built(inner[1], each, key) for key, each in value.items()}
-    return float(value) if hint is float else value
+    return hint(value) if hint in (int, float) else value

@@ -27,7 +27,10 @@ class Message(Document):
         if self.method == "blocks":
             require(self.atoms is not None, "“atoms” is missing")
         else:
-            require(self.answers and self.question, "it needs “answers” and “question”")
+            require(
+                self.answers and self.question and self.epsilon,
+                "it needs “answers”, “question” and “epsilon”",
+            )
             check_epsilon(self.epsilon)
 
 

@@ -13,7 +13,7 @@ from dicpf.exchange.documents import Document, require
 from dicpf.files import features
 from dicpf.files.cells import cell_text, clean, several
 from dicpf.files.choices import Choices, sides, split
-from dicpf.files.columns import Kind
+from dicpf.files.columns import FEW, Kind
 from dicpf.files.features import Encoding
 from dicpf.files.messages import Note, named_rows, quoted
 from dicpf.files.opening import interpreting
@@ -85,6 +85,12 @@ class Schema(Document):
     def encode(self, sheet: Sheet) -> tuple[Floats, list[Note]]:
         """Rows × features, and what was done with blanks and with values that the public table lacked."""
         columns = [sheet.column(each.name) for each in self.columns]
+        for each, column in zip(self.columns, columns, strict=True):
+            if not column.distinct and len(column.marks) > FEW / 2:
+                raise DicpfError(
+                    f"Column {quoted(each.name)} was of the kind {quoted(each.kind)} in the public table, "
+                    f"but in {quoted(sheet.name)} it holds nothing but values like {quoted(column.marks[0])}."
+                )
         return features.encode(self.columns, columns), features.remarks(self.columns, columns, sheet.rows)
 
 

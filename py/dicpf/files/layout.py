@@ -1,6 +1,7 @@
 """Find the table in a grid: its header, its names, and the rows that are not data."""
 
 import re
+import string
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -138,15 +139,23 @@ def _not_data(
             "Name every column, and put quotation marks around values that hold the separator, such as 1,5."
         )
     lone = filled.sum(axis=1) == 1
-    if key is not None:  # a footnote is told from an id by its spaces, where no id has any
-        spaced = np.strings.find(grid.cells[:, key], " ") >= 0
-        lone &= ~filled[:, key] | (spaced & ~(spaced & ~lone)[header + 1 :].any())
+    units = _units(grid, header)
+    if key is not None:
+        # A footnote is told from an id by its spaces, where no id has any, or by having no letter or digit.
+        ids, top = grid.cells[:, key], slice(header + 1, header + 2)
+        spaced = np.strings.find(ids, " ") >= 0
+        lone &= (np.strings.strip(ids, string.punctuation) == "") | (
+            spaced & ~(spaced & ~lone)[header + 1 :].any()
+        )
+        units[top] = ~filled[top, key] & (
+            units[top] | all(map(_is_word, grid.cells[top][filled[top]].tolist()))
+        )
     return [
         ("more cells than there are column names; look for a stray separator", spilling),
         ("a repeat of the column names", (grid.cells == grid.cells[header]).all(axis=1)),
         ("only one cell is filled", lone),
         ("a total, not a case", _totals(grid, filled)),
-        ("words above columns of numbers, such as units", _units(grid, header)),
+        ("words above columns of numbers, such as units", units),
     ]
 
 

@@ -25,7 +25,7 @@ def run(request: Request) -> Iterator[Update]:
 def _picture(request: Request, blocks: int) -> Update:
     table, dictionary = request.study.table, request.study.dictionaries[WATCHED]
     numbers = np.arange(1, len(table.features) + 1) if table.row_numbers is None else table.row_numbers
-    place = min(numbers.searchsorted(int(request.settings.get("learn-row", ROW))), len(numbers) - 1)
+    place = min(int(numbers.searchsorted(int(request.settings.get("learn-row", ROW)))), len(numbers) - 1)
     number, row = int(numbers[place]), table.features[place]
     steps = rebuild(row, dictionary)
     state = Rebuilding(number, row, steps, min(max(blocks, 0), len(steps)))
