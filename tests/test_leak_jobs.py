@@ -98,6 +98,7 @@ def test_the_page_reaches_its_targets_on_the_authors_files(authors):
     assert values["shuffles_as_good"] == 0
 
 
+@pytest.mark.slow
 def test_the_attack_follows_other_columns_and_fails_on_a_shuffle(session):
     study = session.study("crime", BUILT_IN)
     table, named = study.table, facts(study)

@@ -12,7 +12,6 @@ def facts(study: Study) -> dict[str, str]:
     table = study.table
     rows, features = table.features.shape
     offices, held = table.office_rows.shape
-    nothing = DoNothing.of(study.do_nothing)
     return asdict(table.wording) | {
         "row_count": f"{rows:,}",
         "feature_count": f"{features:,}",
@@ -20,14 +19,10 @@ def facts(study: Study) -> dict[str, str]:
         "office_rows": f"{held:,}",
         "block_count": f"{len(study.blocks.atoms):,}",
         "sparsity": spelled(atoms_per_row(features)),
-        "group_count": f"{table.group.sum():,}",
-        "group_share": percent(table.group.mean()),
         "group_rate": percent(table.labels[table.group].mean()),
         "others_rate": percent(table.labels[~table.group].mean()),
         "base_rate": percent(table.labels.mean()),
-        "do_nothing": nothing.rule,
-        "doing_nothing": nothing.doing,
-        "do_nothing_error": percent(nothing.error),
+        "doing_nothing": DoNothing.of(study.do_nothing).doing,
         "train_rows": f"{table.train_rows:,}",
         "test_rows": f"{rows - table.train_rows:,}",
         "penalty": f"{study.penalty:.3g}",

@@ -30,7 +30,7 @@ _THOUSANDS = re.compile(r"(?<=[0-9])[.,](?=[0-9]{3}$)")
 
 
 @dataclass(frozen=True)
-class Verdict:
+class Feedback:
     mark: Literal["right", "close", "wrong", "blank"]
     text: str
 
@@ -51,21 +51,21 @@ class Question:
             return self.options[truth]
         return UNITS[self.unit](truth)
 
-    def judge(self, typed: str, values: Values) -> Verdict:
+    def judge(self, typed: str, values: Values) -> Feedback:
         if not typed.strip():
-            return Verdict("blank", "Not answered yet.")
+            return Feedback("blank", "Not answered yet.")
         truth = self.read(values)
         if self.options:
-            return Verdict("right", "Right.") if typed == truth else Verdict("wrong", NOT_YET)
+            return Feedback("right", "Right.") if typed == truth else Feedback("wrong", NOT_YET)
         if not (meanings := self._meanings(typed)):
-            return Verdict("blank", "Type just one number, in digits.")
+            return Feedback("blank", "Type just one number, in digits.")
         miss = min(abs(meaning - truth) for meaning in meanings)
         is_share = self.unit != COUNT
         if miss <= (TOLERANCE if is_share else 0):
-            return Verdict("right", f"Right: your run gives {self.answer(values)}.")
+            return Feedback("right", f"Right: your run gives {self.answer(values)}.")
         if is_share and abs(meanings[-1 if self.unit == FRACTION else 0] - truth) <= CLOSE:
-            return Verdict("close", "Close. Look again, and keep every digit shown.")
-        return Verdict("wrong", NOT_YET)
+            return Feedback("close", "Close. Look again, and keep every digit shown.")
+        return Feedback("wrong", NOT_YET)
 
     def _meanings(self, typed: str) -> list[float]:
         """A share with no % sign may be a percentage or, as the higher levels print some, a fraction."""
