@@ -223,7 +223,7 @@ def test_what_is_no_row_or_no_number_is_not_predicted_from(send, bank):
         dicpf.train("public.csv", "schema.json", [send(bank, epsilon=3)]),
         bank[:30].to_csv(index=False),
     )
-    Path("new.csv").write_text("```\n" + table.replace("\n", "\n,h,,kind,,,\n", 1) + "Source: made up\n```\n")
+    Path("new.csv").write_text("```\n" + table.replace("\n", "\n,h,-,,,,\n", 1) + "Source: made up\n```\n")
     assert dicpf.predict(model, "new.csv").ids == bank.id[:30].tolist()
     with pytest.raises(DicpfError, match="“merit” was of the kind “number”"):
         dicpf.predict(model, bank.assign(merit="grade " + bank.id))

@@ -131,6 +131,7 @@ def test_a_merged_cell_cannot_multiply_a_long_text(as_xlsx):
     assert "100 MB" in capped(data)
 
 
+@pytest.mark.slow
 def test_the_row_limit_is_exact(monkeypatch):
     monkeypatch.setattr(limits, "HERE", limits.PAGE)
     assert len(read(b"Title\na,b\n" + b"1,2\n" * 250_000, "t").rows) == 250_000

@@ -243,6 +243,7 @@ def test_mistakes_in_python_get_a_sentence_or_the_right_reading():
     assert from_frame(frame, leave_out=frame.columns[:2]).table.columns == ("x2", "x3")
 
 
+@pytest.mark.slow
 def test_a_workbook_saved_by_libreoffice(rows, prepared, tmp_path):
     """It computes the formulas, and writes dates, durations, merged cells and shared strings its own way."""
     rows[1:] = sorted(rows[1:], key=lambda row: row[5])

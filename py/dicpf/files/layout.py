@@ -141,15 +141,14 @@ def _not_data(
     lone = filled.sum(axis=1) == 1
     units = _units(grid, header)
     if key is not None:
-        # A footnote is told from an id by its spaces, where no id has any, or by having no letter or digit.
+        # A footnote comes last, and has spaces where no id has any. Every id has a letter or a digit.
         ids, top = grid.cells[:, key], slice(header + 1, header + 2)
         spaced = np.strings.find(ids, " ") >= 0
-        lone &= (np.strings.strip(ids, string.punctuation) == "") | (
-            spaced & ~(spaced & ~lone)[header + 1 :].any()
-        )
-        units[top] = ~filled[top, key] & (
-            units[top] | all(map(_is_word, grid.cells[top][filled[top]].tolist()))
-        )
+        end = np.flatnonzero(~lone)[-1] + 1
+        footnote = spaced & (np.arange(len(ids)) >= end) & ~spaced[header + 1 : end].any()
+        lone &= footnote | (np.strings.strip(ids, string.punctuation) == "")
+        has_number = any(NUMERIC.fullmatch(cell[:100]) for cell in grid.cells[top].ravel().tolist())
+        units[top] = ~filled[top, key] & (units[top] | (not has_number))
     return [
         ("more cells than there are column names; look for a stray separator", spilling),
         ("a repeat of the column names", (grid.cells == grid.cells[header]).all(axis=1)),
