@@ -29,7 +29,7 @@ def test_features_equal_pandas_and_scikit_learn(rows, prepared, as_csv):
     np.testing.assert_allclose(table.features, minmax_scale(expected[list(table.columns)]), atol=1e-12)
     assert table.labels.tolist() == (frame.renewed == 1).tolist()
     assert table.group.tolist() == (frame.student == "yes").tolist()
-    assert table.office_rows.shape == (4, 22)
+    assert table.office_rows.shape == (4, 16)  # shares of the 67 training rows
     assert (table.name, table.wording.group, table.wording.others) == ("own", "student: yes", "student: no")
 
 

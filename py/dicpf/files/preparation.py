@@ -213,6 +213,6 @@ def check_size(public: Public, rows: int, offices: int | None = None) -> None:
     if offices and rows // offices < count:
         fewer = f", or choose at most {rows // count} offices" if rows // count >= limits.OFFICES[0] else ""
         raise DicpfError(
-            f"Each office would have fewer rows than features: {rows:,} rows among {offices} offices is "
-            f"{rows // offices:,} each, for {count} features. {advice}, or add rows{fewer}."
+            f"Each office would have fewer rows than features: {rows:,} rows among {offices} offices "
+            f"is at most {rows // offices:,} each, for {count} features. {advice}, or add rows{fewer}."
         )
