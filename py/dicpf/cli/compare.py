@@ -1,7 +1,6 @@
 """`dicpf compare`."""
 
 import argparse
-import json
 from pathlib import Path
 from typing import Any
 
@@ -54,9 +53,8 @@ def execute(options: argparse.Namespace) -> None:
         plots.check_folder(options.plots)
     data = open_table(options)
     result = dicpf.compare(data, **settings)
-    if options.format == "json":
-        print(json.dumps(result.to_dict(), indent=2, allow_nan=False), flush=True)
-    else:
+    try:
         print(getattr(comparisons, f"as_{options.format}")(result), flush=True)
-    if options.plots:
-        plots.write(options.plots, comparisons.figures(result, data.table))
+    finally:  # a reader such as `head` may close the pipe
+        if options.plots:
+            plots.write(options.plots, comparisons.figures(result, data.table))

@@ -1,7 +1,8 @@
-"""A comparison as text, CSV, LaTeX and charts. None of them holds a word from a user's file."""
+"""A comparison as text, JSON, CSV, LaTeX and charts. None of them holds a word from a user's file."""
 
 import csv
 import io
+import json
 
 from dicpf.arrays import for_json
 from dicpf.cli.reports import aligned
@@ -36,6 +37,10 @@ def as_text(result: Comparison) -> str:
     lines += ["", CHOICE, "", *aligned([["For comparison", *MEASURES], *yardsticks])]
     lines += [f"{name} cannot run. {reason}" for name, reason in result.refused.items()]
     return "\n".join(line.rstrip() for line in lines)
+
+
+def as_json(result: Comparison) -> str:
+    return json.dumps(result.to_dict(), indent=2, allow_nan=False)
 
 
 def as_csv(result: Comparison) -> str:

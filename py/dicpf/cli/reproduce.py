@@ -57,8 +57,10 @@ def execute(options: argparse.Namespace) -> None:
     text = json.dumps(record, indent=2, allow_nan=False)
     if out:
         save(out, f"{text}\n")
-    print(text if options.json else reports.record(record), flush=True)
+    try:
+        print(text if options.json else reports.record(record), flush=True)
+    finally:  # a reader such as `head` may close the pipe
+        if options.plots:
+            plots.write(options.plots, plots.of_record(record))
     if out:
         print(f"Wrote {out}", file=sys.stderr)
-    if options.plots:
-        plots.write(options.plots, plots.of_record(record))

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from dicpf.evaluation.comparison import YARDSTICKS, Point, default_among
 from dicpf.figures.chart import Chart, Dots, Figure, Label, Line, Mark, percent_axis
-from dicpf.figures.methods import MEASURES, cells, look, ring, setting
+from dicpf.figures.methods import MEASURES, cells, look, ring, setting, whom
 from dicpf.figures.placement import place
 from dicpf.figures.words import ERROR_AXIS, GAP_AXIS, percent, spelled
 from dicpf.methods.method import Method
@@ -19,7 +19,8 @@ APART = 0.1  # an end of the curve is labelled if it is this share of the chart 
 
 def empty() -> Figure:
     x, y = percent_axis([0.5], GAP_AXIS), percent_axis([0.5], ERROR_AXIS)
-    return Figure(Chart(x, y, []), "Pick a method to see how it works, and what its knob can do.")
+    invitation = "Pick a method to see how it works, and what its knob can do."
+    return Figure(Chart(x, y, []), invitation, [["Setting", *MEASURES]])
 
 
 def figure(
@@ -61,7 +62,9 @@ def _chart(
         labels.append(Label(paper.gap, paper.error, "The paper", "paper", gap=7, size=12))
     if curve and not running:
         usual = default_among(curve, method)
-        labels.append(Label(usual.gap, usual.error, "default", look(method)[0], gap=9, size=12))
+        labels.append(
+            Label(usual.gap, usual.error, f"{method.name}, default", look(method)[0], gap=9, size=12)
+        )
         for end, text in (curve[0], "loosest"), (curve[-1], "tightest"):
             if math.dist(*((x.place(each.gap), y.place(each.error)) for each in (end, usual))) > APART:
                 labels.append(Label(end.gap, end.error, text, look(method)[0], gap=7, size=12))
@@ -90,11 +93,10 @@ def _result(curve: Sequence[Point], lazy: Point) -> str:
         return "No trial has test rows from both groups, so there is no gap to show."
     widest = max(defined, key=lambda point: point.gap)
     least = min(defined, key=lambda point: (point.gap, point.error))
-    flags = percent(least.flagged) if least.flagged else "no one"
     start = f"Over {spelled(lazy.trials)} trials, its knob"
-    if (percent(widest.gap), percent(widest.error)) == (percent(least.gap), percent(least.error)):
-        return f"{start} leaves the gap at {percent(least.gap)}, and it flags {flags}."
+    if percent(widest.gap) == percent(least.gap):
+        return f"{start} leaves the gap at {percent(least.gap)}, and it flags {whom(least)}."
     return (
         f"{start} takes the gap from {percent(widest.gap)} to {percent(least.gap)}, and the error from "
-        f"{percent(widest.error)} to {percent(least.error)}. It then flags {flags}."
+        f"{percent(widest.error)} to {percent(least.error)}. It then flags {whom(least)}."
     )

@@ -45,6 +45,11 @@ def full_title(method: Method) -> str:
     return f"{method.title} ({method.name})" if method.name.isupper() else method.title
 
 
+def whom(point: Point) -> str:
+    """Who is flagged."""
+    return {0.0: "no one", 1.0: "everyone"}.get(point.flagged) or percent(point.flagged)
+
+
 def ring(x: float, y: float, hint: str) -> list[Mark]:
     """A point that the paper prints. It is hollow, and ours are filled."""
     return [Dots([x], [y], "paper", [hint], size=9), Dots([x], [y], "card", [hint], size=5)]
@@ -124,8 +129,7 @@ def _row(
     if isinstance(ours, str):
         yield Label(0, y, "cannot run on this table", "muted", gap=-INDENT, size=12)
     if isinstance(ours, Point):
-        flags = f"flags {percent(ours.flagged)}" if ours.flagged else "flags no one"
-        yield Label(SECOND + 1, y + 0.44, flags, "muted", "middle left", gap=-10, size=11)
+        yield Label(SECOND + 1, y + 0.44, f"flags {whom(ours)}", "muted", "middle left", gap=-10, size=11)
     for panel in panels:
         point = ours if isinstance(ours, Point) and not math.isnan(panel.place(ours)) else None
         if paper and point:
@@ -161,11 +165,11 @@ def _finding(
     )
     if useful:
         yield (
-            f"The most accurate of those, “{useful[0].title}”, was wrong {percent(ran[useful[0]].error)} "
+            f"The most accurate within it, “{useful[0].title}”, was wrong {percent(ran[useful[0]].error)} "
             f"of the time, and doing nothing {percent(lazy.error)}."
         )
     elif fair:
-        yield f"None of those beat doing nothing, which was wrong {percent(lazy.error)} of the time."
+        yield f"None within it beat doing nothing, which was wrong {percent(lazy.error)} of the time."
     for method in (*ELEVEN, *YARDSTICKS):
         if isinstance(result := ours[method.name], str):
             yield f"“{method.title}” cannot run. {result}"
@@ -174,7 +178,7 @@ def _finding(
 
 
 def _count(number: int) -> str:
-    return spelled(number) if number else "none"
+    return {0: "none", len(ELEVEN): "all"}.get(number) or spelled(number)
 
 
 def measure(mean: float, se: float) -> str:

@@ -6,7 +6,19 @@ from dataclasses import replace
 from typing import Any, TypeAlias
 
 from dicpf.figures.bars import Bar, bar_chart
-from dicpf.figures.chart import Axis, Chart, Dots, Figure, Label, Line, Mark, percent_axis, round_ticks
+from dicpf.figures.chart import (
+    Axis,
+    Boxes,
+    Chart,
+    Dots,
+    Figure,
+    Label,
+    Line,
+    Mark,
+    percent_axis,
+    round_ticks,
+    strokes,
+)
 from dicpf.figures.words import decimal, listed, percent
 
 Found: TypeAlias = Mapping[str, Any]
@@ -36,11 +48,12 @@ def figure2(found: Found) -> Figure:
     if line and not math.isnan(line):
         over = found["over_that_line"]
         finding += f" It passes the paper’s {line:.0%} for {listed(over) or 'none'}."
+        bars = [box for mark in chart.marks if isinstance(mark, Boxes) for box in mark.boxes]
         claim: list[Mark] = [
-            Line([line, line], [0, chart.y.low], "paper", width=1.5),
+            strokes([(line, line, bottom - 0.1, top + 0.1) for *_, bottom, top in bars], "paper"),
             Label(line, 0, f"The paper’s {line:.0%}", "paper", "top center", gap=2, size=12),
         ]
-        chart = replace(chart, marks=[*claim, *chart.marks], margins=(20, *chart.margins[1:]), halo=True)
+        chart = replace(chart, marks=[*chart.marks, *claim], margins=(20, *chart.margins[1:]))
     return Figure(chart, finding, _attack_table(rows))
 
 
@@ -80,7 +93,11 @@ FIGURES: dict[str, tuple[Callable[[Found], Figure], int]] = {
 
 
 def _bar(accuracy: float, colour: str, absent: str = "") -> Bar:
-    return Bar(0, colour, absent) if math.isnan(accuracy) else Bar(accuracy, colour, percent(accuracy))
+    return (
+        Bar(0, colour, absent)
+        if math.isnan(accuracy)
+        else Bar(accuracy, colour, percent(accuracy), inside=True)
+    )
 
 
 def _attack(name: str, row: Found) -> tuple[str, list[Bar]]:

@@ -64,7 +64,8 @@ def figure2(data: Data, seed: int) -> Finding:
         "lazy_guess": _lazy(study),
         "papers_line": line,
         "over_that_line": line and [name for name, row in rows.items() if row["accuracy"] > line],
-        "above_random_flags": [name for name, row in rows.items() if _above(row, rows[RANDOM], "accuracy")],
+        # Among seven models, one would often be two standard errors up by luck.
+        "above_random_flags": [name for name in rows if _above(rows[name], rows[RANDOM], "accuracy", 3)],
         "genetic": rows,
     }
 
@@ -176,6 +177,6 @@ def _lazy(study: Study) -> float:
     return accuracy(baselines.lazy(group=study.table.group), group=study.table.group)
 
 
-def _above(one: dict[str, float], other: dict[str, float], key: str) -> bool:
-    """By more than two standard errors."""
-    return bool(one[key] - other[key] > 2 * math.hypot(one[f"{key}_se"], other[f"{key}_se"]))
+def _above(one: dict[str, float], other: dict[str, float], key: str, errors: float = 2) -> bool:
+    """By more than so many standard errors."""
+    return bool(one[key] - other[key] > errors * math.hypot(one[f"{key}_se"], other[f"{key}_se"]))
