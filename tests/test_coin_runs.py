@@ -26,6 +26,14 @@ def test_on_income_it_takes_the_gap_from_18_points_to_1_and_learns_no_dictionary
     assert found["coins"]["statuses"]["repaired"] == 50
 
 
+def test_the_record_holds_the_same_run():
+    found = dicpf.reproduce("compas", only="coins", seed=2, stored=True)["tables"]["compas"]["results"][
+        "coins"
+    ]["models"]
+    result = dicpf.run(dicpf.load("compas"), method="coins", epsilon=2, seed=2)
+    assert (found["epsilon 2"]["gap"], found["ordinary"]["error"]) == (result.gap, result.ordinary_error)
+
+
 def test_the_flags_reach_the_model(capsys):
     flags = "--data compas --method coins --epsilon 3 --allowed-gap 0.1 --share 0.3 --seed 4"
     assert main(["run", *flags.split()]) == 0

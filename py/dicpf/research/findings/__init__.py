@@ -34,6 +34,7 @@ _BY_MODULE = {
         "penalty": "the filter and the penalty, apart and together",
         "access": "linear models, by their access to the private column",
         "curves": "the same models, from flagging no one to flagging everyone",
+        "coins": "coin flips with more and less noise, beside doing nothing and the ordinary model",
     },
     "privacy": {
         "pattern": "the pattern attack, beside guesses that need no blocks",

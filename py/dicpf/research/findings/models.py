@@ -6,9 +6,10 @@ from functools import partial
 
 import numpy as np
 
-from dicpf.evaluation import experiments
+from dicpf.evaluation import coin_runs, experiments
 from dicpf.evaluation.frontiers import Curve, trace
 from dicpf.evaluation.measures import Scores
+from dicpf.evaluation.repairs import Flipping
 from dicpf.evaluation.study import Study
 from dicpf.evaluation.tries import LEAST_PENALTY, attempt, corners
 from dicpf.methods import ridge, share_methods
@@ -120,6 +121,18 @@ def curves(data: Data, seed: int) -> Finding:
         name: {f"{share:.0%}": _figures(scores) for share, scores in curve.points.items()}
         for name, curve in _levels(data.study, seed, FEW_TRIALS).items()
     }
+
+
+def coins(data: Data, seed: int) -> Finding:
+    models = {}
+    for name, epsilon in {"epsilon 1": 1.0, "epsilon 2": 2.0, "no flips": math.inf}.items():
+        outcome = watched("Coin flips", coin_runs.of_coins(data.table, Flipping(epsilon), seed))
+        statuses = outcome.figures()["coins"]["statuses"]
+        models[name] = _figures(outcome.scores) | {
+            key: statuses[key] for key in ("fell back", "no gap shown")
+        }
+    beside = {name.replace("_", " "): _figures(scores) for name, scores in outcome.beside.items()}
+    return {"trials": TRIALS, "models": beside | models}
 
 
 def _levels(study: Study, seed: int, trials: int) -> dict[str, Curve]:
