@@ -1,6 +1,7 @@
 """What a reader's code can and cannot do. Whatever it tries to reach is this test's own server."""
 
 import json
+import shutil
 import threading
 from functools import partial
 from http.server import ThreadingHTTPServer
@@ -9,6 +10,7 @@ import pytest
 from playwright.sync_api import expect
 
 import firefox
+import webkit
 from cell import Cell
 from dicpf.builder.serve import Handler
 from reader import BUTTONS, Reader
@@ -133,18 +135,27 @@ def test_running_out_of_memory_gets_a_sentence_and_costs_the_demos_nothing(cell,
     reader.press(BUTTONS["train"])
 
 
-def test_in_firefox_a_cell_runs_and_the_guards_hold(playwright, host, tmp_path):
+@pytest.fixture(params=["firefox", "webkit"])
+def tab(request, playwright, tmp_path):
+    if request.param == "firefox":
+        launch = firefox.launched(
+            browsers.installed("firefox") or playwright.firefox.executable_path, tmp_path
+        )
+    else:
+        launch = webkit.launched(shutil.which("WebKitWebDriver") or pytest.skip("install webkit2gtk-driver"))
+    with launch as launched:
+        yield launched
+
+
+def test_in_other_browsers_a_cell_runs_and_the_guards_hold(tab, host):
     tries = NETWORK + STORAGE + CACHE + WORKERS + PAGE + ["js.Function('return 1')()"]
     code = f"refused = 0\nfor code in {tries}:\n    try:\n        exec(code)\n"
     code += "    except Exception:\n        refused += 1\nrefused"
-    with firefox.launched(
-        browsers.installed("firefox") or playwright.firefox.executable_path, tmp_path
-    ) as tab:
-        tab.open(f"{host.address}worksheet.html")
-        tab.value(f"localStorage['dicpf:/fair/:answers:1:code.cell-1'] = {json.dumps(attempt(host, code))}")
-        tab.open(f"{host.address}#code")
-        tab.wait_for(".cell .cm-editor")
-        tab.press(".cell [name=run]", "\ue007")
-        tab.wait_for("#code:is([data-state=done], [data-state=error])")
-        assert tab.texts("[data-name=cell-1] .output") == [str(len(tries))], tab.texts("[data-name=cell-1]")
+    tab.open(f"{host.address}worksheet.html")
+    tab.value(f"localStorage['dicpf:/fair/:answers:1:code.cell-1'] = {json.dumps(attempt(host, code))}")
+    tab.open(f"{host.address}#code")
+    tab.wait_for(".cell .cm-editor")
+    tab.press(".cell [name=run]", "\ue007")
+    tab.wait_for("#code:is([data-state=done], [data-state=error])")
+    assert tab.texts("[data-name=cell-1] .output") == [str(len(tries))], tab.texts("[data-name=cell-1]")
     assert not any("leaked" in line for line in host.asked)

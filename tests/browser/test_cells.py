@@ -43,7 +43,7 @@ def test_the_first_cell_runs_on_each_table_and_nothing_was_fetched_for_it_before
     assert [request.url for request in reader.requests if "cells" in request.url] == []
     page.locator("#code summary").click()
     cell, table = Cell(page), tables.load(edition)
-    assert f"{table.labels[table.group].mean():.1%} of the group" in cell.run()
+    assert f"{table.group.sum()} in the group\n({table.labels[table.group].mean()}," in cell.run()
     expect(cell.box.locator(".plot path")).to_have_count(2)
     cell.run("from dicpf.modeler import coins, ordinary\nmodel = ordinary.fit(X, y)")
     assert cell.run("float(np.mean(model.predict(X) != y)) < 0.2") == "True"

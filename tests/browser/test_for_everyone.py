@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from cell import Cell
 from dicpf.builder import vendor
 from own_file import OwnFile
 from reader import BUTTONS, LEVELS, PATIENCE
@@ -48,6 +49,16 @@ def faults(page):
     page.set_viewport_size(LAPTOP)
     page.emulate_media(color_scheme="dark")
     return found + page.evaluate(AXE, {"runOnly": ["color-contrast", "link-in-text-block"]})
+
+
+def test_axe_finds_nothing_in_the_cells(reader):
+    page = reader.open("?level=graduate&lesson=filter.code").page
+    page.get_by_text("See the Python").locator("visible=true").click()
+    page.get_by_role("button", name="Edit and run").click()
+    for name in "step-filter", "cell-1":
+        Cell(page, name).run()
+    Cell(page, "task-gap").run("def gap(flags, s):\n    return 1 / 0", ends="error", button="Check")
+    assert faults(page) == []
 
 
 def test_axe_finds_nothing_and_nothing_scrolls_sideways_at_any_level(reader):

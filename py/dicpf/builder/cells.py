@@ -25,11 +25,11 @@ GIVEN = (
     ("To import", "The standard library, and the page’s models: `from dicpf.modeler import coins, ordinary`"),
 )
 FIRST_CELL = """\
-print(len(X), "rows, of which", s.sum(), "are in the group")
+print(len(X), "rows")
+print(s.sum(), "in the group")
 
-links = np.abs(s @ plain.standardise(X))  # Which public column follows s most closely?
-plot(X[:, links.argmax()], by=s, x_title=columns[links.argmax()])
-print(f"The outcome: {y[s].mean():.1%} of the group, {y[~s].mean():.1%} of the rest")"""
+plot(X[:, 0], by=s, x_title=columns[0])
+y[s].mean(), y[~s].mean()  # how common the outcome is"""
 TOKEN = re.compile(
     r'(?P<comment>#.*)|(?P<string>"""(?s:.*?)"""|"[^"\n]*")|(?P<number>\b\d[\d_.]*(?:e-?\d+)?)'
     rf"|\b(?P<keyword>{'|'.join(keyword.kwlist)})\b|\w+|(?s:.)"
