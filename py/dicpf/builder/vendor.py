@@ -3,11 +3,10 @@
 import hashlib
 import json
 import os
+import shutil
 import subprocess
 import sys
 import sysconfig
-import tarfile
-import zipfile
 from dataclasses import dataclass
 from functools import cache as once
 from pathlib import Path
@@ -136,7 +135,7 @@ def _fetched(name: str) -> Path:
             raise DicpfError(
                 f"The download of {name} {pin.version} is corrupt: its SHA-256 should be {pin.sha256}."
             )
-        _unpack(archive, folder / "files")
+        shutil.unpack_archive(archive, folder / "files", "zip" if pin.client == "pip" else "gztar")
 
     return cache.folder(f"{name.strip('@').replace('/', '-')}-{pin.version}-{pin.sha256[:16]}", fill)
 
@@ -159,13 +158,3 @@ def _ask(what: str, command: list[str | Path], folder: Path) -> None:
             f"{what} could not be downloaded. The first build needs a connection that pip and npm can use, "
             f"and a system that Node {NODE} runs on. They said:\n{said}"
         )
-
-
-def _unpack(archive: Path, folder: Path) -> None:
-    if archive.suffix == ".whl":
-        with zipfile.ZipFile(archive) as files:
-            files.extractall(folder)
-    else:
-        with tarfile.open(archive) as files:
-            files.extraction_filter = getattr(tarfile, "data_filter", None)  # from Python 3.11.4
-            files.extractall(folder)
