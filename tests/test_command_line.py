@@ -135,6 +135,7 @@ def test_an_ambiguous_file_names_the_flag_that_settles_it(call, tmp_path):
     assert call("run", path, *COLUMNS, "--dates", "day-first", "--rounds", "1")[0] == 0
 
 
+@pytest.mark.slow
 def test_reproduce_writes_the_same_bytes_twice(call, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     status, out, _ = call("reproduce", "--data", "compas")

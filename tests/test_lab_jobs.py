@@ -174,6 +174,7 @@ def test_a_group_with_no_test_row_leaves_no_mark(small):
     assert_fit_to_show(last)
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("error::RuntimeWarning")
 @settings(derandomize=True, deadline=None, max_examples=25)
 @given(

@@ -35,6 +35,7 @@ def bundled():
     return notes.context(dicpf.load("crime").study)
 
 
+@pytest.mark.slow
 def test_each_figure_comes_from_the_command_under_it(bundled, capsys):
     parts = [part for part in written(bundled).split("<h3>") if "<code>dicpf " in part]
     assert len(parts) == 5
@@ -48,6 +49,7 @@ def test_each_figure_comes_from_the_command_under_it(bundled, capsys):
         assert quoted and quoted <= computed
 
 
+@pytest.mark.slow
 def test_the_claims_hold_on_both_editions(bundled, authors):
     expected = {
         "reproduces": False,

@@ -150,6 +150,7 @@ def record():
     return dicpf.reproduce("compas", seed=3)
 
 
+@pytest.mark.slow
 def test_reproduce_learns_afresh_and_matches_the_store(record, monkeypatch):
     def refuse(*_, **__):
         raise AssertionError("a stored dictionary was asked for")
@@ -194,6 +195,7 @@ def test_the_findings_are_the_pages(crime):
     assert [run["accuracy"] for run in runs] == on_page("attack.run", crime, seed=2)["accuracies"]
 
 
+@pytest.mark.slow
 def test_the_deeper_findings_are_the_pages():
     table = tables.load("compas")
     results = dicpf.reproduce("compas", only=["tries", "curves", "hidden", "defences", "rows"], stored=True)

@@ -43,6 +43,7 @@ def run_command(line):
             subprocess.run(line, shell=True, check=True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_the_snippets_run(page, tmp_path, monkeypatch):
     (tmp_path / "data").mkdir()

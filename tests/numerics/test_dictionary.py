@@ -42,7 +42,9 @@ AWKWARD = {
 }
 
 
-@pytest.mark.parametrize("rounds", [1, 10, 100] if IN_BROWSER else [1, 10, 100, 1000])
+@pytest.mark.parametrize(
+    "rounds", [1, 10, 100] if IN_BROWSER else [1, 10, 100, pytest.param(1000, marks=pytest.mark.slow)]
+)
 def test_dictionaries_equal_the_authors(authors, reference, rounds):
     expected = np.load(reference / "dictionaries.npz")[f"round_{rounds}"]
     learned = learn_offices(authors.features, authors.office_rows, rounds)
