@@ -4,6 +4,7 @@ import { isShown, manifest, unzipped } from "./dom.js";
 import { showFigures } from "./figure.js";
 import * as python from "./python.js";
 import { onClear, remember } from "./runs.js";
+import { outOfTheWay } from "./sequel.js";
 import * as settings from "./settings.js";
 import { enter, say, starting, Task } from "./task.js";
 
@@ -142,6 +143,7 @@ export class Demo {
   async #compute(used, signal) {
     await python.whenReady();
     const bytes = await this.#file();
+    await outOfTheWay();
     signal.throwIfAborted();
     this.say("Working…");
     const onUpdate = ({ progress, figures }) => {

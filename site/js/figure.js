@@ -13,6 +13,7 @@ export function showTable(table, [header = [], ...rows]) {
 }
 
 function showFigure(figure, { plot, strips, x, y, finding, table }) {
+  figure.removeAttribute("data-blank");
   // Python has escaped all the text in a drawing.
   if (plot) figure.querySelector(".plot").innerHTML = plot;
   if (strips) drawStrips(figure.querySelector(".strips"), strips);

@@ -56,23 +56,24 @@ function step(event) {
   pick(event.target, (picked?.chart === event.target ? picked.index : -1) + move);
 }
 
-/** A copy of an element, with these attributes given in percent. */
-function placed(original, percentages) {
+/** A copy of an element, with these attributes. */
+function placed(original, attributes) {
   const copy = original.cloneNode(true);
-  for (const [name, value] of Object.entries(percentages)) copy.setAttribute(name, `${value}%`);
+  for (const [name, value] of Object.entries(attributes)) copy.setAttribute(name, value);
   return copy;
 }
 
 function panelOf({ grid, paper }, depths, office) {
   const panel = panels.firstElementChild.cloneNode(true);
   const part = (selector) => panel.querySelector(selector);
-  const [bar, line, step] = [part("rect"), part(".grid svg"), 100 / depths.length];
+  const [bar, line] = [part("rect"), part(".grid svg")];
   bar.removeAttribute("class");
   part(".number").textContent = office + 1;
   part(".total").textContent = depths.length;
   part("svg").setAttribute("aria-label", `Blocks of office ${office + 1}. Arrow keys pick one.`);
-  part(".bars").replaceChildren(...depths.map((y, i) => placed(bar, { x: i * step, y, width: 0.8 * step, height: 100 - y })));
-  part(".grid").replaceChildren(...grid.map(([y]) => placed(line, { y })));
+  part(".bars").setAttribute("viewBox", `0 0 ${depths.length} 100`);
+  part(".bars").replaceChildren(...depths.map((y, x) => placed(bar, { x, y })));
+  part(".grid").replaceChildren(...grid.map(([y]) => placed(line, { y: `${y}%` })));
   all(".grid text", panel).forEach((label, i) => (label.textContent = grid[i][1]));
   part(".papers").setAttribute("y", `${paper ?? 0}%`);
   part(".papers").setAttribute("visibility", paper ? "visible" : "hidden");

@@ -2,10 +2,12 @@
 
 import * as block from "./block.js";
 import * as contents from "./contents.js";
+import * as deferred from "./deferred.js";
 import { Demo } from "./demo.js";
 import { all, notify, root } from "./dom.js";
 import * as embed from "./embed.js";
 import * as filter from "./filter.js";
+import * as flips from "./flips.js";
 import * as hints from "./hints.js";
 import * as learned from "./learned.js";
 import * as lesson from "./lesson.js";
@@ -14,6 +16,7 @@ import * as link from "./link.js";
 import * as offline from "./offline.js";
 import * as problem from "./problem.js";
 import * as python from "./python.js";
+import * as sequel from "./sequel.js";
 import * as settings from "./settings.js";
 
 const downloads = () => import("./download.js");
@@ -68,8 +71,10 @@ followTable();
 showMethods();
 problem.start();
 block.start();
+flips.start();
+deferred.start();
 filter.pickExample();
-for (const card of all(".demo[data-job]")) new Demo(card);
+sequel.start(all(".demo[data-job]").map((card) => new Demo(card)));
 hints.start();
 learned.start();
 lesson.start();

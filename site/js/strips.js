@@ -7,7 +7,20 @@ const calm = matchMedia("(prefers-reduced-motion: reduce)");
 const frames = new WeakMap();
 
 const placeOf = (node, side = "cx") => parseFloat(node.getAttribute(side));
-export const dotsOf = (strip) => all("circle:not(.spare)", strip);
+export const dotsOf = (strip) => all("circle", strip);
+
+/** Add or remove dots until the strip has this many. Their heights are those that the template gives. */
+function muster(strip, count) {
+  const dots = dotsOf(strip);
+  for (const dot of dots.splice(count)) dot.remove();
+  while (dots.length < count) {
+    const dot = document.createElementNS("http://www.w3.org/2000/svg", "circle");
+    dot.setAttribute("r", 4);
+    dot.setAttribute("cy", `${Math.round(24 + 68 * ((dots.length * 0.618034) % 1))}%`);
+    dots.push(strip.querySelector("g").appendChild(dot));
+  }
+  return dots;
+}
 
 /** Dots that fall short of a cut are paler. */
 function shade(chart) {
@@ -18,12 +31,12 @@ function shade(chart) {
   }
 }
 
-/** `places` has a list for each strip, in percent. The dots set out from `starts`, or from where they are. */
-export function moveDots(chart, places, starts) {
+/** `places` has a list for each strip, in percent. The dots set out from where they are. */
+export function moveDots(chart, places) {
   const trips = all(".strip", chart).flatMap((strip, side) =>
-    dotsOf(strip).map((dot, index) => {
+    muster(strip, places[side].length).map((dot, index) => {
       const to = places[side][index];
-      return { dot, to, from: starts?.[side][index] ?? (placeOf(dot) || to) };
+      return { dot, to, from: placeOf(dot) || to };
     }),
   );
   const began = performance.now();
@@ -55,18 +68,17 @@ export function showCounts(chart, { lines, tallies, readouts }) {
   shade(chart);
 }
 
-export function drawStrips(chart, { strips, ticks, title, line_name: lineName, shaded, readouts }) {
+export function drawStrips(chart, { strips, ticks, title, outcome, line_name: lineName, shaded, readouts }) {
   chart.classList.toggle("shaded", shaded);
   all(".strip", chart).forEach((strip, side) => {
     const { name, outcomes } = strips[side];
     strip.querySelector("b").textContent = name;
     strip.querySelector("text").textContent = lineName;
-    all("circle", strip).forEach((dot, index) => {
-      dot.setAttribute("class", { 0: "no", 1: "yes" }[outcomes[index]] ?? "spare");
-    });
+    muster(strip, outcomes.length).forEach((dot, index) => dot.setAttribute("class", outcomes[index] === "1" ? "yes" : "no"));
   });
   const marks = ticks.map(([x, text]) => element("span", { style: `left:${x}%` }, ...worded(text)));
   chart.querySelector(".marks").replaceChildren(...marks);
+  chart.querySelector(".outcome").textContent = outcome;
   chart.querySelector(".axis-x").replaceChildren(...worded(title));
   showCounts(chart, { lines: strips.map(({ line }) => line), tallies: strips.map(({ tally }) => tally), readouts });
   moveDots(chart, strips.map(({ places }) => places));

@@ -8,7 +8,19 @@ from playwright.sync_api import expect
 from reader import hosted
 
 SLIDE = {"width": 960, "height": 540}
-CARDS = ("problem", "filter", "train", "sweep", "attack", "methods", "meanings", "learn", "lab", "leak")
+CARDS = (
+    "problem",
+    "filter",
+    "train",
+    "sweep",
+    "attack",
+    "repair",
+    "methods",
+    "meanings",
+    "learn",
+    "lab",
+    "leak",
+)
 SCALE = "Number(document.documentElement.style.getPropertyValue('--scale'))"
 
 

@@ -5,11 +5,35 @@ import gzip
 import pytest
 from playwright.sync_api import expect
 
+from dicpf.figures.words import in_plain
+from reader import BUTTONS, PATIENCE
+
+LOG_JOBS = """async () => {
+    const { scripts } = JSON.parse(document.getElementById("manifest").textContent);
+    const { engine } = await import(new URL(`${scripts}python.js`, location.href));
+    const [run, measure] = [engine.run, performance.measure];
+    window.log = [];
+    performance.measure = (name, ...rest) => log.push(name) && measure.call(performance, name, ...rest);
+    // The attack is pressed just as the sweep's sequel begins.
+    engine.run = (job, ...rest) => {
+        if (log.push(job) === 3) setTimeout(() => document.querySelector("#attack .run").click());
+        return run(job, ...rest);
+    };
+}"""
+WORDS = """(table) => {
+    document.documentElement.dataset.table = table;
+    const count = (part, kinds) => [...part.querySelectorAll(kinds)].filter((node) => node.offsetParent)
+        .flatMap((node) => node.innerText.match(/\\S*\\w\\S*/g) ?? []).length;
+    const parts = document.querySelectorAll(".opening, main > section:not(.folded, #credits)");
+    const prose = "h1, h2, .lead, :scope > p, :scope > * > li";
+    return Object.fromEntries([...parts].map((part) =>
+        [part.id, count(part, part.id === "methods" ? prose : `${prose}, h3, figcaption, .finding`)]));
+}"""
 PLACES = "dots => dots.map(dot => parseFloat(dot.getAttribute('cx')))"
 
 
 def places(page, figure):
-    dots = [f"#{figure} .strip.{side} circle:not(.spare)" for side in ("group", "others")]
+    dots = [f"#{figure} .strip.{side} circle" for side in ("group", "others")]
     return [page.locator(side).evaluate_all(PLACES) for side in dots]
 
 
@@ -81,3 +105,88 @@ def test_another_table_moves_the_dots_and_any_bar_shows_its_own(reader, in_cpyth
     last = blocks.values["details"][1][-1]
     expect(page.locator("#block .pull b")).to_have_text([text for text, _ in last["pulls"]])
     assert places(page, "block") == [pytest.approx(side, abs=1) for side in last["places"]]
+
+
+def settled(page, section):
+    expect(page.locator(f"#{section} [aria-busy=true]")).to_have_count(0, timeout=PATIENCE)
+
+
+def cells(figure):
+    return [[in_plain(cell) for cell in row] for row in figure.table]
+
+
+def test_train_moves_the_dots_from_the_ordinary_model_to_the_new_one(reader, in_cpython):
+    page = reader.open().page
+    assert places(page, "train-strips") == places(page, "problem-strips")
+    reader.press(BUTTONS["train"])
+    figure = in_cpython("train.run").figures["train-strips"]
+    assert places(page, "train-strips") == drawn(figure)
+    assert reader.table("train-strips") == cells(figure)
+
+
+def test_a_sequel_follows_its_measure_gives_way_to_a_press_and_then_ends(reader, in_cpython):
+    page = reader.open().page
+    page.evaluate(LOG_JOBS)
+    reader.press(BUTTONS["sweep"])
+    for section in "attack", "sweep":
+        expect(page.locator(f"#{section}")).to_have_attribute("data-state", "done")
+        settled(page, section)
+    log = page.evaluate("log")
+    assert log[:6] == [
+        "sweep.run",
+        "dicpf:sweep",
+        "to_the_end.run",
+        "study.pause",
+        "attack.run",
+        "dicpf:attack",
+    ]
+    assert sorted(log[6:]) == ["pattern.run", "to_the_end.run"]
+    expected = in_cpython("to_the_end.run", before=in_cpython("sweep.run").values).figures
+    for name in "sweep-finished", "sweep-squares":
+        assert reader.table(name) == cells(expected[name])
+    group, others = (int(row[2]) / int(row[1]) for row in reader.table("attack-strips")[1:])
+    assert others < 0.1 < 0.6 < group
+    assert "beats luck" in reader.finding("attack-strips")
+
+
+def test_the_coins_follow_their_slider_before_python(reader, in_cpython):
+    page = without_python(reader)
+    for stop, name in (0, "2"), (-1, "44"):
+        reader.drag(stop, "Answers flipped")
+        figure = in_cpython("flips.idle").values["details"][name]["repair-answers"]
+        expect(page.locator("#repair-answers td")).to_have_text(
+            [cell for row in figure["table"][1:] for cell in row[1:]]
+        )
+
+
+def test_the_repair_ends_on_income_and_another_table_clears_it(reader, in_cpython):
+    page = reader.open("?table=compas&flipped=12").page
+    reader.press("Train on coin flips")
+    expected = in_cpython("repair.run", table="compas", flipped="12").figures
+    assert reader.table("repair-strips") == cells(expected["repair-strips"])
+    settled(page, "repair")
+    assert reader.table("repair-board")[-1] == cells(expected["repair-board"])[-1]
+    assert len(reader.table("repair-board")) == len(reader.table("income-board")) == 6
+    on_income = in_cpython("repair.run", table="income", flipped="12").figures
+    assert reader.table("income-board")[-1] == cells(on_income["repair-board"])[-1]
+    reader.pick_table("Credit")
+    expect(page.locator("#income-board tbody tr")).to_have_count(2)
+
+
+def test_stills_are_images_that_only_readers_without_scripts_fetch(new_reader):
+    scripted = new_reader()
+    without_python(scripted).locator("#repair-board .drawing").scroll_into_view_if_needed()
+    assert [request.url for request in scripted.requests if "/chart-" in request.url] == []
+    page = new_reader(java_script_enabled=False).open(ready=False).page
+    widths = page.locator("#repair img").evaluate_all("images => images.map(image => image.naturalWidth)")
+    assert len(widths) == 3
+    assert all(widths)
+
+
+def test_general_keeps_to_its_word_budget_on_every_table(new_reader):
+    """Without scripts every result is on show, so this counts the findings too, as after every press."""
+    page = new_reader(java_script_enabled=False).open(ready=False).page
+    for table in "crime", "credit", "compas", "income", "own":
+        words = page.evaluate(WORDS, table)
+        assert 0 < words.pop("methods") <= 170
+        assert 1000 < sum(words.values()) <= 2400 - 170, (table, words)

@@ -13,6 +13,7 @@ from sklearn.preprocessing import StandardScaler
 
 from dicpf.datasets import dictionaries
 from dicpf.evaluation.sample import MOST_DOTS, block_scores, proxies, pushes, sample
+from dicpf.evaluation.study import Study
 from dicpf.figures import problem, strips
 from dicpf.worker.jobs import find, message
 from dicpf.worker.protocol import Request
@@ -76,8 +77,8 @@ def test_proxies_are_areas_under_the_curve_and_vanish_for_a_shuffled_group(crime
 
 
 def test_a_blocks_pulls_give_the_covariance_that_its_office_tests(crime, learned):
-    atoms = np.concatenate([dictionary.T for dictionary in learned])
-    up, down = block_scores(sample(crime), atoms).pulls.T
+    blocks = Study(crime, learned).blocks
+    atoms, (up, down) = blocks.atoms, block_scores(sample(crime), blocks).pulls.T
     for block in 0, 150, len(atoms) - 1:
         rows = crime.office_rows[block // crime.features.shape[1]]
         (_, covariance), (_, variance) = np.cov(crime.features[rows] @ atoms[block], crime.group[rows])

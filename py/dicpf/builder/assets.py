@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from dicpf.builder import cells, markup, page, runtime
+from dicpf.builder import cells, markup, page, runtime, story
 from dicpf.builder.packing import archive, unarchive
 from dicpf.datasets import dictionaries
 from dicpf.evaluation.study import Study
@@ -57,7 +57,7 @@ def gather(assets: Assets, studies: dict[str, Study], opening: str, *, relearn: 
         **_code(assets),
         "contents": assets.add("blocks.json", contents),
         "details": {
-            name: assets.add(f"{name}.json", text) for name, text in page.details(studies[opening]).items()
+            name: assets.add(f"{name}.json", text) for name, text in story.details(studies[opening]).items()
         },
         "idle": assets.add("idle.json", page.idle_charts(studies[opening])),
         "colours": svg.light_colours(),

@@ -18,7 +18,7 @@ from dicpf.worker.session import Session
 
 # What a lesson link can pick. These names are in teachers' links, so none may be dropped.
 SECTIONS = (
-    *("problem", "filter", "train", "sweep", "attack", "methods", "found", "matters"),
+    *("problem", "filter", "train", "sweep", "attack", "repair", "methods", "found", "matters"),
     *("meanings", "learn", "lab", "leak", "code", "own", "class", "notes", "glossary"),
 )
 PLANNED = ("filter", "train", "attack", "matters", "lab", "class", "glossary")  # the 45-minute plan's

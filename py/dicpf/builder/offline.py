@@ -33,6 +33,7 @@ def with_service_worker(files: dict[str, bytes], manifest: dict[str, Any], openi
     needed = (
         "index.html",
         "assets/icon-",
+        "assets/figures-",
         manifest["tables"][opening]["table"],
         *[manifest[part] for part in parts],
     )

@@ -5,12 +5,11 @@ from importlib import import_module
 from typing import Any
 
 from dicpf.attacks.genetic import GENERATIONS, POPULATION
-from dicpf.builder import remade, results
+from dicpf.builder import remade, results, story
 from dicpf.datasets.cited import cited
-from dicpf.evaluation.sample import MOST_DOTS
 from dicpf.evaluation.study import OPENING, STRICTER, SWEEP, Study
 from dicpf.figures import filter as filter_figure
-from dicpf.figures import meanings, printed, problem
+from dicpf.figures import meanings, printed
 from dicpf.figures.chart import Figure
 from dicpf.figures.facts import facts
 from dicpf.modeler.learner import STEPS
@@ -29,6 +28,7 @@ DEMOS = (
     "train",
     "sweep",
     "attack",
+    "repair",
     "methods",
     "knob",
     "learn",
@@ -38,15 +38,13 @@ DEMOS = (
     "leak",
     "defend",
 )
-# Those that have no button, and so only an `idle`. Its value "details" is served as a file of its own.
-BUTTONLESS = ("problem", "filter")
 
 
 def context(studies: dict[str, Study], opening: str) -> dict[str, Any]:
     """`studies` are the tables in the picker, and the page opens on `opening`."""
     study = studies[opening]
     view, redone = filter_figure.view(study), remade.context(studies)
-    return {
+    return story.context(studies, opening) | {
         "levels": LEVELS,
         "studies": studies,
         "opening": opening,
@@ -54,19 +52,18 @@ def context(studies: dict[str, Study], opening: str) -> dict[str, Any]:
         "facts_by_table": {name: facts(one) for name, one in studies.items()},
         "crime": facts(studies["crime"]),
         "on_authors_files": studies["crime"].table.name == "authors",
-        "problem": results.outcome("problem.idle", study).values,
-        "cut_offs": problem.stops(),
         "pair_cuts": meanings.stops(),
-        "most_dots": MOST_DOTS,
         "filter": view,
         "stop": view["stops"][study.stops.index(OPENING)],
         "strictnesses": [filter_figure.stop_name(stop) for stop in sorted(STRICTER + SWEEP)],
         "workers": {name: import_module(f"dicpf.worker.{name}") for name in DEMOS},
-        "idle": _figures("idle", study, (*BUTTONLESS, *DEMOS, "meanings"))
+        "idle": _figures("idle", study)
+        | story.idle(studies, opening)
+        | dict(results.outcome("meanings.idle", study).figures)
         | _printed(studies["compas"])
         | remade.figures(redone),
         "remade": redone,
-        "computed": _figures("run", study, DEMOS),
+        "computed": _figures("run", study) | story.sequels(studies, opening),
         "on_crime": results.outcome("train.run", studies["crime"]).values,
         "steps": STEPS,
         "population": POPULATION,
@@ -83,14 +80,8 @@ def idle_charts(study: Study) -> bytes:
     return json.dumps(charts, separators=(",", ":")).encode()
 
 
-def details(study: Study) -> dict[str, bytes]:
-    """By section: what its script needs once the reader points at something."""
-    found = {name: results.outcome(f"{name}.idle", study).values["details"] for name in BUTTONLESS}
-    return {name: json.dumps(value, separators=(",", ":")).encode() for name, value in found.items()}
-
-
-def _figures(job: str, study: Study, demos: tuple[str, ...]) -> dict[str, Figure]:
-    updates = [results.outcome(f"{demo}.{job}", study) for demo in demos]
+def _figures(job: str, study: Study) -> dict[str, Figure]:
+    updates = [results.outcome(f"{demo}.{job}", study) for demo in DEMOS]
     return {name: figure for update in updates for name, figure in update.figures.items()}
 
 

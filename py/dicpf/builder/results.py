@@ -34,15 +34,15 @@ def file_for(job: str, study: Study) -> bytes | None:
     return None
 
 
-def outcome(job: str, study: Study) -> Update:
-    """The update that a job ends with, at the default settings."""
+def outcome(job: str, study: Study, payload: bytes | None = None, **params: object) -> Update:
+    """The update that a job ends with, at the default settings. `params` must follow from the study."""
 
-    payload = file_for(job, study)
+    payload = payload or file_for(job, study)
 
     def run() -> Update:
         session, name = Session(), family(study.table)
         session.add(name, study.table, study.dictionaries)
-        (last,) = deque(find(job)(Request(session, {"table": name}, payload)), maxlen=1)
+        (last,) = deque(find(job)(Request(session, {"table": name, **params}, payload)), maxlen=1)
         return last
 
     return remembered(job, study, run, [module_of(job)], payload)

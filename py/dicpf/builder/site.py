@@ -6,6 +6,7 @@ from typing import Any
 
 from dicpf.builder import classroom, hosting, markup, notes, offline, page, typeface
 from dicpf.builder.assets import Assets, gather
+from dicpf.builder.deferred import Deferred
 from dicpf.builder.publish import publish
 from dicpf.builder.results import with_ordinary
 from dicpf.datasets import dictionaries, tables
@@ -41,6 +42,7 @@ def render(studies: dict[str, Study], opening: str, *, relearn: bool = False) ->
         "modules": sorted({path.name for path in SITE.glob("js/*.js")} - {"download.js"}),
         "icon": assets.add("icon.svg", (SITE / "icon.svg").read_bytes()),
         "styles": typeface.add(assets) + _styles(),
+        "deferred": Deferred(assets),
         "early": early,
     }
     context |= hosting.context()

@@ -17,6 +17,7 @@ from dicpf.evaluation.learning import learning
 from dicpf.evaluation.measures import Scores, describe, pooled, summarise
 from dicpf.evaluation.study import Asked, Study
 from dicpf.modeler.learner import Recipe
+from dicpf.modeler.model import Model
 from dicpf.progress import Work, finish, part
 from dicpf.table import Table, redrawn
 
@@ -33,6 +34,7 @@ class Outcome:
     # For each set of offices: the threshold, the learner, and the blocks that each office sent.
     settings: list[tuple[float, Recipe, list[int]]]
     unfinished: bool = False  # the learner's steps ran out well short of the optimum
+    first: Model | None = None  # the first trial's model
     # Coin flips on the same splits: the run itself, or a row beside it. Or why the modeler refused them all.
     coins: "Repaired | None" = None
     coins_refusal: str = ""
@@ -77,7 +79,8 @@ def over_splits(study: Study, rho: float, recipe: Recipe, rng: np.random.Generat
     trained = yield from part(train(study, rho, recipe, rng), 0, 2)
     beside = yield from part(yardsticks(study), 1, 2)
     settings = [(rho, recipe, study.blocks.counts(rho))]
-    return Outcome(trained.scores, beside, settings, is_unfinished(study, rho, recipe, trained.models[0]))
+    first = trained.models[0]
+    return Outcome(trained.scores, beside, settings, is_unfinished(study, rho, recipe, first), first=first)
 
 
 def yardsticks(study: Study) -> Work[dict[str, Scores]]:

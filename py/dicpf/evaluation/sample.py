@@ -9,6 +9,7 @@ from dicpf.evaluation.measures import Scores, rate, score
 from dicpf.evaluation.ranking import auc
 from dicpf.modeler import ordinary
 from dicpf.modeler.model import Model
+from dicpf.office.blocks import Blocks
 from dicpf.table import Table
 
 MOST_DOTS = 100  # in a strip
@@ -56,11 +57,7 @@ def fit_ordinary(table: Table, features: Floats) -> tuple[Model, Floats]:
     """The first trial's ordinary model on these columns, and its probabilities for the test rows."""
     train = table.shuffles[0, : table.train_rows]
     model = ordinary.fit(features[train], table.labels[train])
-    return model, chance(model.score(features[table.tests[0]]) - model.cut)
-
-
-def chance(log_odds: Floats) -> Floats:
-    return (1 + np.tanh(log_odds / 2)) / 2
+    return model, ordinary.probability(model.score(features[table.tests[0]]) - model.cut)
 
 
 def pushes(model: Model, rows: Floats, average: Floats) -> Floats:
@@ -83,9 +80,8 @@ class BlockScores:
     pulls: Floats  # blocks × (up, down): the columns' parts in the difference of those, summed by sign
 
 
-def block_scores(shown: Sample, atoms: Floats) -> BlockScores:
-    """`atoms` is blocks × features, in order of office."""
-    table = shown.table
+def block_scores(shown: Sample, blocks: Blocks) -> BlockScores:
+    table, atoms = shown.table, blocks.atoms
     scores = np.vecdot(atoms[:, None], table.features[shown.rows[np.concatenate(shown.drawn)]])
     centre, spread = scores.mean(axis=1, keepdims=True), scores.std(axis=1, keepdims=True)
     spread = np.where(spread > FLAT, spread, np.inf)
@@ -96,7 +92,7 @@ def block_scores(shown: Sample, atoms: Floats) -> BlockScores:
         ]
         for rows in table.office_rows
     ]
-    parts = np.repeat(means, len(atoms) // len(means), axis=0) * atoms[:, None]
+    parts = np.repeat(means, blocks.sizes, axis=0) * atoms[:, None]
     apart = parts[:, 0] - parts[:, 1]
     pulls = np.column_stack([apart.clip(min=0).sum(axis=1), np.abs(apart.clip(max=0).sum(axis=1))])
     group, others = np.split((scores - centre) / spread, [len(shown.drawn[0])], axis=1)

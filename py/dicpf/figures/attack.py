@@ -1,10 +1,14 @@
 """The genetic attack beside three guesses that need no model, and its population by generation."""
 
+import numpy as np
+
 from dicpf.attacks.genetic import GENERATIONS, POPULATION
 from dicpf.evaluation.experiments import ATTACK_RUNS, Attacked
 from dicpf.evaluation.exposure import Exposure
+from dicpf.evaluation.sample import Sample
 from dicpf.figures.bars import Bar, bar_chart
 from dicpf.figures.chart import Axis, Boxes, Chart, Figure, Label, Line, Mark, round_ticks
+from dicpf.figures.strips import placed
 from dicpf.figures.words import percent
 from dicpf.paper import privacy_loss
 from dicpf.table import Table
@@ -15,6 +19,13 @@ COIN_LIKE = 0.05
 
 def figures(table: Table, known: Exposure, attacked: Attacked | None) -> dict[str, Figure]:
     return {"attack-bars": _bars(table, known, attacked), "attack-population": _population(attacked)}
+
+
+def unsorted(
+    sample: Sample, finding: str = "This is how the modeler sees the dots: alike, and in no order."
+) -> Figure:
+    """The test rows are in a shuffled order already."""
+    return Figure(None, finding, [], placed(sample, np.linspace(0, 1, len(sample.rows)), Axis(0, 1)))
 
 
 def _bars(table: Table, known: Exposure, attacked: Attacked | None) -> Figure:

@@ -57,8 +57,11 @@ def _lines(scores: BlockScores, block: int) -> list[float | None]:
 
 def by_bar(study: Study, scores: BlockScores) -> list[list[dict[str, Any]]]:
     """For each office, in the order of its bars: where the block puts the dots, and how its columns pull."""
-    sizes = np.abs(study.blocks.covariances).reshape(study.blocks.offices, -1)
-    orders = np.argsort(sizes, kind="stable") + sizes.shape[1] * np.arange(len(sizes))[:, None]
+    sizes, numbers = (
+        study.blocks.by_office(one)
+        for one in (np.abs(study.blocks.covariances), np.arange(len(scores.pulls)))
+    )
+    orders = [own[np.argsort(size, kind="stable")].tolist() for size, own in zip(sizes, numbers, strict=True)]
     places = [np.round(strips.place(AXIS, side)).astype(int).tolist() for side in scores.dots]
     pulls = np.nan_to_num(scores.pulls)
     shares = (pulls / pulls.max(axis=1, keepdims=True).clip(min=1e-9)).round(2).tolist()
@@ -73,5 +76,5 @@ def by_bar(study: Study, scores: BlockScores) -> list[list[dict[str, Any]]]:
             }
             for block in order
         ]
-        for order in orders.tolist()
+        for order in orders
     ]

@@ -120,6 +120,7 @@ class Strips:
     strips: tuple[Strip, Strip]  # the group's, then the others'
     ticks: Sequence[tuple[float, str]]
     title: str
+    outcome: str  # what a filled dot has
     line_name: str = ""
     shaded: bool = False  # whether the lines are cuts
     readouts: Sequence[Readout] = ()

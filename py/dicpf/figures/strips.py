@@ -10,6 +10,7 @@ from dicpf.evaluation.measures import Scores
 from dicpf.evaluation.sample import Sample
 from dicpf.figures.chart import Axis, Figure, Readout, Strip, Strips
 from dicpf.figures.words import percent, say
+from dicpf.modeler.model import Model
 
 EDGE = 2  # percent of a strip's width that is kept clear at either end
 QUARTERS = [(quarter / 4, f"{quarter / 4:g}") for quarter in range(5)]
@@ -31,7 +32,9 @@ def placed(sample: Sample, scores: Floats, axis: Axis) -> Strips:
         for name, drawn in zip((words.group, words.others), sample.drawn, strict=True)
     )
     values, texts = [value for value, _ in axis.ticks], [text for _, text in axis.ticks]
-    return Strips((group, others), list(zip(place(axis, values), texts, strict=True)), axis.title)
+    return Strips(
+        (group, others), list(zip(place(axis, values), texts, strict=True)), axis.title, words.outcome
+    )
 
 
 def marked(
@@ -52,8 +55,15 @@ def flagged(strips: Strips, lines: Sequence[float], scores: Scores, trial: int =
     )
     tallies = [f"{flags[i]:,} of {sizes[i]:,} flagged: {percent(rates[i])}" for i in (0, 1)]
     wrong = f"{scores.wrong[trial].sum():,} of {sum(sizes):,} wrong"
+    high, low = (round(100 * rate, 1) for rate in sorted(rates, reverse=True))
+    rounded = "" if f"{high - low:.1f}%" in (percent(scores.gaps[trial]), "nan%") else ", unrounded"
     readouts = [
-        Readout("Gap", "gap", percent(scores.gaps[trial]), " − ".join(map(percent, sorted(rates)[::-1]))),
+        Readout(
+            "Gap",
+            "gap",
+            percent(scores.gaps[trial]),
+            " − ".join(map(percent, sorted(rates, reverse=True))) + rounded,
+        ),
         Readout("Error", "error", percent(scores.errors[trial]), wrong),
     ]
     return replace(marked(strips, lines, "flagged", tallies, cut=True), readouts=readouts)
@@ -73,6 +83,20 @@ def decisions(sample: Sample, scores: Floats, axis: Axis, subject: str, cut: flo
     counts = sample.count(scores >= cut)
     strips = flagged(placed(sample, scores, axis), place(axis, [cut, cut]), counts)
     return Figure(None, finding(sample, counts, subject), counts_table(sample, counts), strips)
+
+
+def before(sample: Sample) -> Figure:
+    """Where the dots stand until a button moves them."""
+    return decisions(sample, sample.chances, CHANCE_AXIS, "Before you press: the ordinary model")
+
+
+def trained(sample: Sample, model: Model) -> Figure:
+    """The paper flags a large negative score too, so under its rule a dot is placed by its score's size."""
+    scores, ticks = model.score(sample.features), [*QUARTERS[:-1], (1, "1 or more")]
+    axis = Axis(0, 1, ticks, "The new model’s score" + say("", ", in absolute value") * model.by_size)
+    return decisions(
+        sample, np.abs(scores) if model.by_size else scores, axis, "The first of the fifty models", model.cut
+    )
 
 
 def finding(sample: Sample, scores: Scores, subject: str, trial: int = 0) -> str:

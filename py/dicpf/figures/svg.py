@@ -78,11 +78,11 @@ def standalone(
 
 def _x(chart: Chart, value: float) -> float:
     """Rounded, also because the last digits depend on the machine, and builds must give the same bytes."""
-    return round(100 * float(chart.x.place(value)), 2) + 0.0
+    return round(100 * float(chart.x.place(value)), 1) + 0.0
 
 
 def _y(chart: Chart, value: float) -> float:
-    return round(100 - 100 * float(chart.y.place(value)), 2) + 0.0
+    return round(100 - 100 * float(chart.y.place(value)), 1) + 0.0
 
 
 def _text(text: str, attributes: str) -> str:

@@ -1,6 +1,7 @@
 """Gap and error across the sweep's settings, above bars for the blocks that pass."""
 
 import math
+from collections.abc import Sequence
 
 from dicpf.evaluation.measures import Scores, summarise
 from dicpf.evaluation.study import OPENING, SWEEP, Study
@@ -23,17 +24,29 @@ from dicpf.table import FEW_TRIALS, TRIALS
 
 # The strip of bars under the curves, as a share of the curves' height.
 STRIP = 0.34
+FEWER = f" These are new models, in {FEW_TRIALS} of the {TRIALS} tests, so figures differ from training’s."
 Points = dict[int, float]
 
 
-def figure(study: Study, lazy: DoNothing, scores: dict[float, Scores], *, finished: bool) -> Figure:
-    """`scores` has the settings that are done."""
+def figure(
+    study: Study,
+    lazy: DoNothing,
+    scores: dict[float, Scores],
+    *,
+    whole: bool,
+    beside: Sequence[float] | None = None,
+) -> Figure:
+    """`scores` has the settings that are done.
+
+    For the finished models, `beside` holds the gaps and errors of the first chart, whose scale they share.
+    """
     counts = [int(study.blocks.passing(study.rho(strictness)).sum()) for strictness in SWEEP]
     done = {SWEEP.index(strictness): result for strictness, result in sorted(scores.items())}
     errors = {i: float(result.errors.mean()) for i, result in done.items()}
     gaps = {i: gap for i, result in done.items() if not math.isnan(gap := summarise(result.gaps).mean)}
     curves = percent_axis(
-        [*gaps.values(), *errors.values(), min(2 * lazy.error, lazy.error + 0.15)], "Gap and error"
+        [*gaps.values(), *errors.values(), *(beside or ()), min(2 * lazy.error, lazy.error + 0.15)],
+        "Gap and error",
     )
     y = Axis(-STRIP * curves.high, curves.high, curves.ticks, curves.title)
     x = _settings_axis(study)
@@ -60,8 +73,14 @@ def figure(study: Study, lazy: DoNothing, scores: dict[float, Scores], *, finish
             else []
         )
         rows.append([threshold(study.rho(strictness)), str(counts[i]), *(results or ["", "", ""])])
-    waiting = f"The looser the test, the more {BLOCKS} pass: from {counts[0]} to all {counts[-1]}."
-    return Figure(Chart(x, y, marks), _finding(gaps, errors, counts, lazy) if finished else waiting, rows)
+    finding = f"The looser the test, the more {BLOCKS} pass: from {counts[0]} to all {counts[-1]}."
+    if whole:
+        finding = _finding(gaps, errors, counts, lazy) + FEWER * (beside is None)
+        if beside is not None and errors[max(errors)] <= errors[min(errors)]:
+            finding = f"Trained to the end, a looser test costs no accuracy. {finding}"
+    elif beside is not None:
+        finding = "The sweep then lets each of its models go on until no step would improve it."
+    return Figure(Chart(x, y, marks), finding, rows)
 
 
 def _settings_axis(study: Study) -> Axis:
@@ -114,5 +133,4 @@ def _finding(gaps: Points, errors: Points, counts: list[int], lazy: DoNothing) -
         sentence += f"The lowest error is {percent(best)}, against {percent(lazy.error)} for {lazy.doing}."
     if empty := counts.count(0):
         sentence += f" At {empty} of the settings nothing passes, so nothing is trained."
-    fewer = f"These are new models, in {FEW_TRIALS} of the {TRIALS} tests, so figures differ from training’s."
-    return f"{sentence} {fewer}"
+    return sentence

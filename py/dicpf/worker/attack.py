@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from dicpf.evaluation.experiments import attack
 from dicpf.evaluation.exposure import Exposure
-from dicpf.figures.attack import COIN_LIKE, figures
+from dicpf.figures.attack import COIN_LIKE, figures, unsorted
+from dicpf.worker.problem import sample_of
 from dicpf.worker.protocol import Request, Update, watch
 
 
@@ -13,7 +14,8 @@ def exposure_of(request: Request) -> Exposure:
 
 
 def idle(request: Request) -> Iterator[Update]:
-    yield Update(figures(request.study.table, exposure_of(request), None))
+    dots = {"attack-strips": unsorted(sample_of(request))}
+    yield Update(figures(request.study.table, exposure_of(request), None) | dots)
 
 
 def run(request: Request) -> Iterator[Update]:

@@ -11,6 +11,6 @@ from dicpf.worker.protocol import Request, Update
 def idle(request: Request) -> Iterator[Update]:
     study, shown = request.study, sample_of(request)
     yield Update(progress=0.5)
-    scores = block_scores(shown, study.blocks.atoms)
+    scores = block_scores(shown, study.blocks)
     figures = block_strips.examples(study, shown, scores, proxies_of(request))
     yield Update(figures, {"details": block_strips.by_bar(study, scores)})

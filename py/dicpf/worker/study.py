@@ -9,6 +9,7 @@ from dicpf.figures.facts import facts
 from dicpf.worker.attack import exposure_of
 from dicpf.worker.learning import learn_chosen
 from dicpf.worker.payloads import unpack
+from dicpf.worker.problem import sample_of
 from dicpf.worker.protocol import Request, Update, watch
 from dicpf.worker.rehearsal import rehearse
 
@@ -35,7 +36,13 @@ def prepare(request: Request) -> Iterator[Update]:
         yield from rehearse()
     _ = exposure_of(request).most_accurate
     study = request.study
+    sample_of(request)
     yield Update(progress=0.5)
     study.keep_couplings()
     np.ones(WORKING_NUMBERS)  # has the heap grow now, and not during a press
     yield Update(values={"kept": study.couplings is not None})
+
+
+def pause(request: Request) -> Iterator[Update]:
+    """Does nothing. Its answer tells the page that a job it has stopped is out of the way."""
+    yield Update()

@@ -5,6 +5,7 @@ from time import perf_counter
 
 from dicpf.evaluation.experiments import Swept, sweep
 from dicpf.evaluation.measures import summarise
+from dicpf.figures import squares
 from dicpf.figures.chart import Figure
 from dicpf.figures.filter import stop_name
 from dicpf.figures.sweep import figure
@@ -17,20 +18,31 @@ from dicpf.worker.protocol import Request, Update, defined
 PATIENCE = 0.15
 
 
-def _figures(request: Request, swept: Swept, *, finished: bool) -> dict[str, Figure]:
-    lazy = DoNothing.of(request.study.do_nothing, FEW_TRIALS)
-    return {"sweep-curves": figure(request.study, lazy, swept.scores, finished=finished)}
+def curves(
+    request: Request, swept: Swept, *, whole: bool, beside: list[float] | None = None
+) -> dict[str, Figure]:
+    lazy, name = (
+        DoNothing.of(request.study.do_nothing, FEW_TRIALS),
+        "curves" if beside is None else "finished",
+    )
+    return {f"sweep-{name}": figure(request.study, lazy, swept.scores, whole=whole, beside=beside)}
+
+
+def blank_sequel(request: Request, beside: list[float]) -> dict[str, Figure]:
+    return curves(request, Swept(0, {}), whole=False, beside=beside) | {
+        "sweep-squares": squares.figure({}, {})
+    }
 
 
 def idle(request: Request) -> Iterator[Update]:
-    yield Update(_figures(request, Swept(0, {}), finished=False))
+    yield Update(curves(request, Swept(0, {}), whole=False) | blank_sequel(request, []))
 
 
 def run(request: Request) -> Iterator[Update]:
     shown, since = 0, perf_counter()
     for swept in sweep(request.study, request.recipe, request.rng()):
         if len(swept.scores) > shown and swept.share < 1 and perf_counter() - since > PATIENCE:
-            yield Update(_figures(request, swept, finished=False), progress=swept.share)
+            yield Update(curves(request, swept, whole=False), progress=swept.share)
             shown, since = len(swept.scores), perf_counter()
         else:
             yield Update(progress=swept.share)
@@ -41,4 +53,4 @@ def run(request: Request) -> Iterator[Update]:
     answer = verdict(
         swept.scores[max(swept.scores)].errors.mean(), swept.scores[min(swept.scores)].errors.mean()
     )
-    yield Update(_figures(request, swept, finished=True), {"points": points, "answer": answer})
+    yield Update(curves(request, swept, whole=True), {"points": points, "answer": answer})
