@@ -19,16 +19,17 @@ def zipped_size(stage: Stage, names: set[str]) -> int:
     return sum(len(gzip.compress((stage.site / name).read_bytes(), 6)) for name in names)
 
 
-def requested_until_ready(stage: Stage) -> set[str]:
-    """The worker's requests too."""
+def requested(stage: Stage) -> tuple[set[str], set[str]]:
+    """The files without which the first section's slider does nothing, and all until Python is ready."""
     urls: list[str] = []
     with stage.browser.new_context(service_workers="block") as context:
-        context.on("request", lambda request: urls.append(request.url))
+        context.on("request", lambda request: urls.append(request.url))  # the worker's too
         page = context.new_page()
         page.add_init_script(WATCH)
         page.goto(stage.address)
         page.evaluate("readyAt")
-        return {url.removeprefix(stage.address) or "index.html" for url in urls if url.startswith("http")}
+        names = {url.removeprefix(stage.address) or "index.html" for url in urls if url.startswith("http")}
+    return {name for name in names if name == "index.html" or name.startswith("assets/js-")}, names
 
 
 def rebuild_seconds() -> float:
@@ -48,15 +49,18 @@ def rebuild_seconds() -> float:
 
 
 def run(stage: Stage, repeats: int) -> None:
-    report.at_most("First paint, gzipped", zipped_size(stage, {"index.html"}) / 1e3, "kB", 100, 50)
-    until_ready = zipped_size(stage, requested_until_ready(stage)) / 1e6
-    report.at_most("Until Python is ready, gzipped", until_ready, "MB", 9.5, 7)
-    ours, prepared, stock = [], [], []
+    ours, stock = [], []
     for _ in range(repeats):
         stock.append(stock_cold_start(stage.browser, stage.site.parent / "stock"))
         with stage.visit() as page:
             ours.append(page.evaluate("readyAt"))
-            prepared.append(page.evaluate("preparedAt"))
-    report.within("Cold start, against stock Pyodide and NumPy", ours, stock, 0.6, 0.4)
-    report.within("Cold start, until the table's sums are made too", prepared, stock)
+    report.within(
+        "Cold start until a press is answered at once, against stock Pyodide", ours, stock, 0.6, 0.4
+    )
+    working, ready = requested(stage)
+    report.at_most("Bytes until then, gzipped", zipped_size(stage, ready) / 1e6, "MB", 7.4, 6)
+    report.at_most("First paint, gzipped", zipped_size(stage, {"index.html"}) / 1e3, "kB", 80, 60)
+    report.at_most(
+        "The same, with the scripts that work its sliders", zipped_size(stage, working) / 1e3, "kB", 80, 60
+    )
     report.at_most("Rebuild after a template edit", rebuild_seconds(), "s", 5)

@@ -6,7 +6,7 @@ import sys
 
 import numpy as np
 
-from bench import buttons, cells, learning, loading, methods, report, sections, sizes
+from bench import buttons, cells, drawing, learning, loading, methods, report, sections, sizes
 from bench.stage import staged
 from dicpf.datasets import dictionaries, tables
 from dicpf.errors import DicpfError
@@ -15,20 +15,22 @@ from dicpf.evaluation.study import Study
 PARTS = {
     "buttons": buttons.run,
     "loading": loading.run,
+    "drawing": drawing.run,
     "learning": learning.run,
     "sections": sections.run,
     "methods": methods.run,
     "cells": cells.run,
     "sizes": sizes.run,
 }
+REPEATS = {"buttons": 5, "loading": 5, "sizes": 2}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="benchmark.py", description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"of {', '.join(PARTS)} (default: all)")
-    parser.add_argument("--repeats", type=int, default=5, help="runs behind each median (default: 5)")
+    parser.add_argument("--repeats", type=int, help="runs behind each median (default: 5, or fewer if slow)")
     options = parser.parse_args()
-    if options.repeats < 1 or not set(options.parts) <= set(PARTS):
+    if (options.repeats is not None and options.repeats < 1) or not set(options.parts) <= set(PARTS):
         parser.error(f"the parts are {', '.join(PARTS)}, and there must be at least one repeat")
     table = tables.load("authors")
     with staged(Study(table, dictionaries.for_table(table))) as stage:
@@ -37,7 +39,7 @@ def main() -> None:
         )
         print(report.HEADER)
         for name in options.parts or PARTS:
-            PARTS[name](stage, options.repeats)
+            PARTS[name](stage, options.repeats or REPEATS.get(name, 3))
 
 
 if __name__ == "__main__":

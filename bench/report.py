@@ -1,9 +1,10 @@
-"""Rows of the benchmark's table, printed as Markdown as they come."""
+"""Rows of the benchmark's table, printed as Markdown as they come. A figure is a median, with its range."""
 
 from collections.abc import Sequence
 from statistics import median
 
 Target = float | None
+Runs = Sequence[float]
 
 HEADER = "| Measure | Ours | Against | Result | Must | Goal | Reached |\n|---|---|---|---|---|---|---|"
 
@@ -16,35 +17,39 @@ def number(value: float) -> str:
     return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
 
 
+def ranged(value: float, runs: Runs, unit: str) -> str:
+    low, high = number(min(runs)), number(max(runs))
+    return f"{number(value)}{unit}" + (f" ({low} to {high})" if low != high else "")
+
+
 def _row(
-    cells: list[str], value: float, must: float | None, goal: float | None, unit: str, sign: int
+    cells: list[str], value: float, runs: Runs, must: Target, goal: Target, unit: str, sign: int
 ) -> None:
     reached = "" if must is None else "must" if sign * value >= sign * must else "**missed**"
     if goal is not None and sign * value >= sign * goal:
         reached = "goal"
     targets = [f"{target:g}{unit}" if target is not None else "" for target in (must, goal)]
-    line(*cells, f"{number(value)}{unit}", *targets, reached)
+    line(*cells, ranged(value, runs, unit), *targets, reached)
 
 
-def faster(
-    name: str, ours: Sequence[float], theirs: Sequence[float], must: float, goal: Target = None
-) -> None:
-    """How many times faster ours is. Both are times in milliseconds, and their medians are compared."""
-    times = [f"{number(median(side))} ms" for side in (ours, theirs)]
-    _row([name, *times], median(theirs) / median(ours), must, goal, "×", 1)
+def faster(name: str, ours: Runs, theirs: Runs, must: Target, goal: Target = None) -> None:
+    """How many times faster ours is. Both are in milliseconds. The range is that of our runs."""
+    times = [ranged(median(side), side, " ms") for side in (ours, theirs)]
+    ratios = [median(theirs) / one for one in ours]
+    _row([name, *times], median(theirs) / median(ours), ratios, must, goal, "×", 1)
 
 
 def within(
-    name: str,
-    ours: Sequence[float],
-    theirs: Sequence[float],
-    must: float | None = None,
-    goal: Target = None,
+    name: str, ours: Runs, theirs: Runs, must: Target = None, goal: Target = None, unit: str = "ms"
 ) -> None:
-    """Our time as a multiple of theirs."""
-    times = [f"{number(median(side))} ms" for side in (ours, theirs)]
-    _row([name, *times], median(ours) / median(theirs), must, goal, "", -1)
+    """Ours as a multiple of theirs."""
+    sides = [ranged(median(side), side, f" {unit}") for side in (ours, theirs)]
+    ratios = [one / median(theirs) for one in ours]
+    _row([name, *sides], median(ratios), ratios, must, goal, "", -1)
 
 
-def at_most(name: str, value: float, unit: str, must: float, goal: Target = None, ours: str = "") -> None:
-    _row([name, ours, ""], value, must, goal, f" {unit}", -1)
+def at_most(
+    name: str, value: float | Runs, unit: str, must: Target = None, goal: Target = None, ours: str = ""
+) -> None:
+    runs = value if isinstance(value, Sequence) else [value]
+    _row([name, ours, ""], median(runs), runs, must, goal, f" {unit}", -1)

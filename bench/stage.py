@@ -18,21 +18,17 @@ from scripts import browsers
 
 HERE = Path(__file__).parent
 
-# Notes every long task, when Python is ready, and when it has also made the table's sums.
+# Notes when Python is ready. A link may open another table, for which a press would still wait.
 WATCH = """
-window.longTasks = [];
-new PerformanceObserver((list) => longTasks.push(...list.getEntries())).observe({ type: "longtask" });
 window.readyAt = new Promise((resolve) => new MutationObserver(() => {
-  if (document.documentElement.dataset.engine !== "loading") resolve(performance.now());
-}).observe(document, { subtree: true, attributeFilter: ["data-engine"] }));
-window.preparedAt = readyAt.then(() => new Promise((resolve) => new MutationObserver(() => {
-  resolve(performance.now());
-}).observe(document.documentElement, { attributeFilter: ["data-opening"] })));
+  const { engine, opening } = document.documentElement.dataset;
+  if (engine !== "loading" && opening === undefined) resolve(performance.now());
+}).observe(document, { subtree: true, attributeFilter: ["data-engine", "data-opening"] }));
 """
 
 PRESS = """async (job) => {
   const card = document.querySelector(`[data-job="${job}"]`);
-  card.scrollIntoView();
+  card.scrollIntoView({ behavior: "instant" });
   await new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)));
   const start = performance.now();
   card.querySelector(".run").click();
@@ -41,20 +37,16 @@ PRESS = """async (job) => {
   }).observe(card, { attributeFilter: ["data-state"] }));
   const drawn = performance.now() - start;
   if (card.dataset.state !== "done") throw new Error(card.querySelector(".status").textContent);
-  await new Promise((resolve) => setTimeout(resolve, 60));
-  const { duration } = performance.getEntriesByName(`dicpf:${card.dataset.measure}`).at(-1);
-  const during = longTasks.filter((task) => task.startTime + task.duration > start);
-  return [duration, drawn, Math.max(0, ...during.map((task) => task.duration))];
+  return [performance.getEntriesByName(`dicpf:${card.dataset.measure}`).at(-1).duration, drawn];
 }"""
 
 
 @dataclass(frozen=True)
 class Press:
-    """Milliseconds. `longest_task` is 0 when no task reached the 50 at which the browser reports one."""
+    """Milliseconds from the request to the result, and from the click until that is drawn."""
 
     job: float
     drawn: float
-    longest_task: float
 
 
 def press(page: Page, job: str) -> Press:
@@ -70,17 +62,17 @@ class Stage:
 
     @contextmanager
     def visit(self, query: str = "") -> Iterator[Page]:
-        """A first visit, with nothing cached, at the moment when the table's sums are made."""
+        """A first visit, with nothing cached, at the moment when it is ready."""
         with self.browser.new_context(service_workers="block") as context:
             page = context.new_page()
             page.set_default_timeout(600_000)
             page.add_init_script(WATCH)
             page.wait_for_timeout(SETTLE)
             page.goto(self.address + query)
-            page.evaluate("preparedAt")
+            page.evaluate("readyAt")
             yield page
 
-    def baseline(self, repeats: int, *, every_block: bool = False) -> dict[str, list[float]]:
+    def baseline(self, repeats: int) -> dict[str, list[float]]:
         """Milliseconds for each of its three jobs, after a run that lets its code be optimised."""
         table, blocks = self.study.table, self.study.blocks
         given = {
@@ -92,14 +84,14 @@ class Stage:
             "shuffles": table.shuffles.tolist(),
             "trainRows": table.train_rows,
             "atoms": blocks.atoms.tolist(),
-            "covariances": (blocks.covariances * (not every_block)).tolist(),
+            "covariances": blocks.covariances.tolist(),
         }
         timed = "(job) => { const start = performance.now(); jobs[job](); return performance.now() - start; }"
         with self.browser.new_context() as context:
             page = context.new_page()
             page.add_script_tag(path=HERE / "baseline.js")
             page.evaluate("(text) => { window.jobs = baseline(JSON.parse(text)); }", json.dumps(given))
-            jobs = ["train"] if every_block else ["train", "sweep", "attack"]
+            jobs = "train", "sweep", "attack"
             return {job: [page.evaluate(timed, job) for _ in range(repeats + 1)][1:] for job in jobs}
 
 
