@@ -8,7 +8,7 @@ from bench import report
 from bench.stage import Stage
 
 LATER_RUNS = 5
-SAVED = "localStorage['dicpf:/:answers:1:code.cell-1'] = 'X.shape'"
+SAVED = "localStorage[`dicpf:${location.pathname}:answers:1:code.cell-1`] = 'X.shape'"
 # Milliseconds from unfolding the section, or else from the press, until the cell's result is on the page.
 RUN = """async () => {
   const until = (found) => new Promise((resolve) => {
