@@ -26,7 +26,7 @@ DRESSED = re.compile(r'(\d+)\.0+|="(.*)"')
 
 
 @dataclass(frozen=True)
-class Label:
+class LabelRule:
     """The outcome, as the user chose it."""
 
     name: str
@@ -39,7 +39,7 @@ class Schema(Document):
     KIND = "schema"
 
     id: str | None  # None only in a model from the page, for a file that has no ids
-    label: Label
+    label: LabelRule
     columns: tuple[Encoding, ...]
     blank: tuple[str, ...] = ()  # as in `Reading`
     not_blank: tuple[str, ...] = ()
@@ -60,7 +60,7 @@ class Schema(Document):
         cut = None if choices.yes_at_least is None else cell_text(choices.yes_at_least)
         return cls(
             key,
-            Label(label, texts(choices.yes_values), cut),
+            LabelRule(label, texts(choices.yes_values), cut),
             tuple(columns),
             texts(how.blank),
             texts(how.not_blank),
