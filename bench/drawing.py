@@ -49,7 +49,7 @@ def press_all(page: Page) -> None:
 
 
 def run(stage: Stage, repeats: int) -> None:
-    longest = []
+    longest, unfolding = [], []
     drags: dict[tuple[str, int], list[float]] = {(name, rate): [] for rate in (1, 4) for name in SLIDERS}
     for seed in range(repeats):
         with stage.visit(f"?seed={seed}") as page:
@@ -58,7 +58,11 @@ def run(stage: Stage, repeats: int) -> None:
             for (name, rate), times in drags.items():
                 processor.send("Emulation.setCPUThrottlingRate", {"rate": rate})
                 times.append(page.evaluate(DRAG, name))
+            processor.send("Emulation.setCPUThrottlingRate", {"rate": 1})
+            graduate = page.get_by_role("radio", name="Graduate", exact=True)
+            unfolding.append(longest_task(stage, page, graduate.check))
     report.at_most("Longest main-thread task in the four presses", longest, "ms", 50, 30)
+    report.at_most("The same in a change of level that unfolds every section", unfolding, "ms", 50, 30)
     for (name, rate), times in drags.items():
         slowed, targets = ("", (FRAME, None)) if rate == 1 else (f", slowed {rate} times", (None, FRAME))
         report.at_most(f"{SLIDERS[name]}, input to paint at its slowest stop{slowed}", times, "ms", *targets)

@@ -8,11 +8,13 @@ const [text, progress, button] = toast.querySelectorAll("span, progress, button"
 
 function show() {
   const rounds = Number(settings.get("rounds"));
+  toast.hidden = !rounds;
+  // A page's first toLocaleString is slow, and would hold up Python's start.
+  if (!rounds) return;
   const amount = `${rounds.toLocaleString("en")} round${rounds === 1 ? "" : "s"}`;
   const learning = root.hasAttribute("data-opening");
   const words = learning ? `Every office is learning for ${amount}…` : `The demos use blocks learned in ${amount}.`;
   if (text.textContent !== words) text.textContent = words;
-  toast.hidden = !rounds;
   progress.hidden = !learning;
   progress.value = Number(root.style.getPropertyValue("--opened"));
 }
