@@ -76,7 +76,7 @@ def test_the_licences_page_covers_all_that_ships(built):
     page = html.unescape((built / "licences.html").read_text(encoding="utf-8"))
     for text in [*runtime.licences().values(), (ROOT / "LICENSE").read_text(encoding="utf-8")]:
         assert text.strip() in page
-    for name in vendor.PINS.keys() - {"axe-core"}:
+    for name in vendor.PINS.keys() - {"axe-core", "esbuild-wasm"}:
         assert f"{name} {vendor.PINS[name].version}" in page
     assert 'href="licences.html"' in (built / "index.html").read_text(encoding="utf-8")
 

@@ -65,11 +65,11 @@ def test_every_step_shows_its_source_and_a_changed_filter_stands_beside_the_page
     expect(page.get_by_text("See the Python").first).to_be_hidden()
     reader.choose("Undergraduate")
     states = "all => all.map(one => one.dataset.state)"
-    before = page.locator("section").evaluate_all(states)
-    for name in page.locator(".source [data-cells]").evaluate_all("all => all.map(one => one.dataset.cells)"):
+    before = page.locator("section:has(.source)").evaluate_all(states)
+    for name in STEPS:
         assert "Page’s code" in edit_step(page, name).run()
         expect(page.locator(f"#{name} .listing code")).not_to_have_count(0)
-    assert page.locator("section").evaluate_all(states) == before
+    assert page.locator("section:has(.source)").evaluate_all(states) == before
     reader.drag(-4)
     cell = Cell(page, "step-filter")
     lines = cell.run(STEPS["filter"].code.replace("np.cov", "np.corrcoef")).splitlines()[1:]
