@@ -6,7 +6,7 @@ import sys
 
 import numpy as np
 
-from bench import buttons, cells, drawing, learning, loading, methods, report, sections, sizes
+from bench import buttons, cells, coins, drawing, learning, loading, methods, report, sections, sizes
 from bench.stage import staged
 from dicpf.datasets import dictionaries, tables
 from dicpf.errors import DicpfError
@@ -19,6 +19,7 @@ PARTS = {
     "learning": learning.run,
     "sections": sections.run,
     "methods": methods.run,
+    "coins": coins.run,
     "cells": cells.run,
     "sizes": sizes.run,
 }
