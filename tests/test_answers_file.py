@@ -7,7 +7,7 @@ from collections import deque
 import pytest
 
 from dicpf.errors import DicpfError
-from dicpf.worker import answers
+from dicpf.worker import class_file
 from dicpf.worker.protocol import Request
 from dicpf.worker.session import Session
 
@@ -37,7 +37,7 @@ HELD = {
 
 
 def read(content):
-    return deque(answers.read(Request(Session(), {}, content)), 1)[0].values["answers"]
+    return deque(class_file.read(Request(Session(), {}, content)), 1)[0].values["answers"]
 
 
 def test_kept_files_load_whole():

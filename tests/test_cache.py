@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from dicpf.builder import cache, packing, results, sources, vendor
+from dicpf.builder import cache, modules, packing, results, vendor
 from dicpf.evaluation.study import Study
 from dicpf.figures.leak_columns import other_columns
 from dicpf.worker.payloads import pack, unpack
@@ -29,9 +29,9 @@ def test_a_damaged_entry_is_made_again(kept_in, damage, part):
 
 
 def test_a_result_follows_the_table_the_data_folder_and_the_code_it_can_reach(crime, tmp_path, monkeypatch):
-    package = shutil.copytree(sources.PACKAGE, tmp_path / "dicpf")
+    package = shutil.copytree(modules.PACKAGE, tmp_path / "dicpf")
     (tmp_path / "data").mkdir()
-    monkeypatch.setattr(sources, "PACKAGE", package)
+    monkeypatch.setattr(modules, "PACKAGE", package)
     monkeypatch.setattr(results, "DATA", tmp_path / "data")
     made = []
 
@@ -61,7 +61,7 @@ def test_a_column_is_found_by_its_id_whatever_its_description(crime):
 
 
 def test_a_module_that_imports_by_name_reaches_its_whole_folder():
-    assert sources.PACKAGE / "worker/leak.py" in sources.reachable(["dicpf.worker.jobs"])
+    assert modules.PACKAGE / "worker/leak.py" in modules.reachable(["dicpf.worker.jobs"])
 
 
 @pytest.mark.slow

@@ -13,8 +13,8 @@ import pytest
 from dicpf import plain
 from dicpf.builder.notebook import notebook
 from dicpf.cells import check, plot
-from dicpf.cells.session import Session
-from dicpf.cells.steps import STEPS
+from dicpf.cells.interpreter import Interpreter
+from dicpf.cells.listings import STEPS
 from dicpf.cells.tasks import TASKS
 from dicpf.datasets import dictionaries
 from dicpf.errors import DicpfError
@@ -57,7 +57,7 @@ def study(crime):
 @pytest.fixture
 def run(study):
     """Runs code as the page would, with the table passing through the demos' jobs."""
-    demos, theirs = session.Session(), Session()
+    demos, theirs = session.Session(), Interpreter()
     demos.add("crime", study.table, study.dictionaries)
     pieces = [update.values.get("piece", "") for update in cells.table(Request(demos, {}))]
     theirs.open(b"".join(map(base64.b64decode, pieces)))

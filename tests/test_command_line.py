@@ -12,7 +12,7 @@ import pytest
 
 import dicpf
 from dicpf.cli import main
-from dicpf.cli.tables import FILE_FLAGS, flag
+from dicpf.cli.options import FILE_FLAGS, flag
 from dicpf.files import Choices
 from dicpf.files.sheet import Reading
 from dicpf.paths import DATA

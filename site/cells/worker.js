@@ -6,7 +6,7 @@ const MOST_CHARACTERS = 20_000;
 const CUT = "\n… The rest of this output is left out.\n";
 const START = `
 import sys
-from dicpf.cells.session import start
+from dicpf.cells.interpreter import start
 sys.stdout.reconfigure(line_buffering=True)
 session = start()
 def answer(request):

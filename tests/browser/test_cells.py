@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from cell import Cell
-from dicpf.cells.steps import STEPS
+from dicpf.cells.listings import STEPS
 from dicpf.cells.tasks import TASKS
 from dicpf.datasets import tables
 from own_file import OwnFile

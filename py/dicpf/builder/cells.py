@@ -9,7 +9,7 @@ from dicpf.builder import editor, markup, runtime
 from dicpf.builder.notebook import notebook
 from dicpf.builder.packing import Files, read_files
 from dicpf.builder.page import LEVELS
-from dicpf.cells.steps import STEPS
+from dicpf.cells.listings import STEPS
 from dicpf.cells.tasks import TASKS
 from dicpf.paths import SITE
 

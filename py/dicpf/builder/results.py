@@ -12,7 +12,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from dicpf.builder import cache, sources
+from dicpf.builder import cache, modules
 from dicpf.datasets import dictionaries
 from dicpf.evaluation.study import Study
 from dicpf.paper import family
@@ -64,19 +64,19 @@ def remembered(
     name: str,
     study: Study,
     compute: Callable[[], T],
-    modules: Sequence[str] = (),
+    roots: Sequence[str] = (),
     payload: bytes | None = None,
 ) -> T:
     """`compute()`, kept until the study, a file in data/ or the code changes.
 
-    The code is the file that defines `compute`, and all that `modules` can reach: by default, everything.
+    The code is the file that defines `compute`, and all that `roots` can reach: by default, everything.
     """
     home = Path(inspect.getfile(getattr(compute, "func", compute)))
-    code = sources.reachable(modules) if modules else set(sources.PACKAGE.rglob("*.py"))
+    code = modules.reachable(roots) if roots else set(modules.PACKAGE.rglob("*.py"))
     inputs = [
         np.__version__,
         _contents([study, payload]),
-        cache.fingerprint(code, sources.PACKAGE),
+        cache.fingerprint(code, modules.PACKAGE),
         cache.fingerprint([home], home.parent),
         cache.fingerprint(DATA.rglob("*"), DATA),
     ]

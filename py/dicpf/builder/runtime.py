@@ -8,9 +8,9 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from dicpf.builder import cache, patches, vendor
+from dicpf.builder.modules import imports, reachable
 from dicpf.builder.packing import Files, archive, in_pyodide, read_files, unarchive, zstd_archive
 from dicpf.builder.slim.imports import numpy_attributes
-from dicpf.builder.sources import imports, reachable
 from dicpf.errors import DicpfError
 from dicpf.paths import SITE
 

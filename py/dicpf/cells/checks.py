@@ -8,7 +8,7 @@ import numpy as np
 
 
 @dataclass(frozen=True, repr=False)
-class Outcome:
+class Grade:
     passed: bool
     text: str
     error: Exception | None = None  # what the reader's function raised
@@ -17,19 +17,19 @@ class Outcome:
         return f"{'✓' if self.passed else '✗'} {self.text}"
 
 
-def check(task: str, function: Callable[..., Any] | None, seed: int | None = None) -> Outcome:
+def check(task: str, function: Callable[..., Any] | None, seed: int | None = None) -> Grade:
     """Whether `function` solves the task of that name, or else the first case that it fails."""
     from dicpf.cells.cases import CASES  # Only now, so that a first cell does not wait for the models.
 
     if not callable(function):
-        return Outcome(False, f"There is no function called {task} to check. Keep that name after “def”.")
+        return Grade(False, f"There is no function called {task} to check. Keep that name after “def”.")
     cases = list(CASES[task](np.random.default_rng(seed)))
     for number, case in enumerate(cases, start=1):
         failed = f"Case {number} of {len(cases)} failed: {case.words}."
         try:
             fault = case.judge(function(*case.arguments))
         except Exception as error:
-            return Outcome(False, f"{failed} It raised {type(error).__name__}: {error}", error)
+            return Grade(False, f"{failed} It raised {type(error).__name__}: {error}", error)
         if fault:
-            return Outcome(False, f"{failed} {fault}")
-    return Outcome(True, f"All {len(cases)} cases pass.")
+            return Grade(False, f"{failed} {fault}")
+    return Grade(True, f"All {len(cases)} cases pass.")

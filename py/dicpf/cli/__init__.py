@@ -49,10 +49,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 def _parser() -> Parser:
     # Imported here, so that Ctrl+C is quiet while NumPy loads too.
-    from dicpf.cli import apart, compare, method, reproduce, site
+    from dicpf.cli import apart, compare, reproduce, run, site
 
     parser = Parser(prog="dicpf", description="Fair Without Asking: build the explainer, or run its method.")
     commands = parser.add_subparsers(title="commands", required=True, metavar="COMMAND")
-    for module in site, method, compare, apart, reproduce:
+    for module in site, run, compare, apart, reproduce:
         module.add_commands(commands)
     return parser

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 import dicpf
-from dicpf.cli.method import threshold
-from dicpf.cli.tables import FILE_FLAGS, flag, flags_named
+from dicpf.cli.options import FILE_FLAGS, flag, flags_named
+from dicpf.cli.run import threshold
 
 EPILOG = """the four steps:
   dicpf schema public.csv --id id --label repaid --out schema.json
@@ -81,7 +81,7 @@ def _call(execute: Callable[..., None], options: argparse.Namespace) -> None:
 
 
 def _schema(**options: Any) -> None:
-    from dicpf.files.messages import counted, quoted_list
+    from dicpf.files.notices import counted, quoted_list
 
     schema = dicpf.make_schema(**options)
     names = quoted_list([column.name for column in schema.columns], len(schema.columns))

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import dicpf
-from dicpf.cli.tables import MANY, USAGE, add_table_options, open_table
+from dicpf.cli.options import MANY, USAGE, add_table_options, open_table
 from dicpf.table import FEW_TRIALS
 
 ABOUT = "trace the paper's eleven methods, and find each one's least error at a small gap"

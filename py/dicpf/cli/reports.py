@@ -12,7 +12,7 @@ from dicpf.table import Table
 
 if TYPE_CHECKING:
     from dicpf.research.auditing import Audit
-    from dicpf.research.results import Result
+    from dicpf.research.provenance import Result
     from dicpf.research.training import Run
 
 LONGEST_TABLE = 30  # rows; a longer one is left to the record

@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Literal, Self, get_args, get_origin, get_type_
 
 from dicpf.errors import DicpfError
 from dicpf.files.columns import LARGEST
-from dicpf.files.messages import quoted
+from dicpf.files.notices import quoted
 
 VERSION = 1
 KINDS = ("schema", "message", "model")

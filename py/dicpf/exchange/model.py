@@ -15,7 +15,7 @@ from dicpf.exchange.schema import Schema
 from dicpf.figures import coins as coin_words
 from dicpf.figures.words import in_plain, percent
 from dicpf.files.layout import unique_names
-from dicpf.files.messages import Note, quoted
+from dicpf.files.notices import Note, quoted
 from dicpf.files.sheet import Reading, Source
 from dicpf.messages import BlocksMessage, CoinsMessage
 from dicpf.modeler import coins, finished, ordinary

@@ -11,11 +11,11 @@ from dicpf.arrays import Floats
 from dicpf.errors import DicpfError
 from dicpf.exchange.documents import Document, require
 from dicpf.files import features
-from dicpf.files.cells import cell_text, clean, several
 from dicpf.files.choices import Choices, sides, split
 from dicpf.files.columns import FEW, Kind
 from dicpf.files.features import Encoding
-from dicpf.files.messages import Note, named_rows, quoted
+from dicpf.files.grid import cell_text, clean, several
+from dicpf.files.notices import Note, named_rows, quoted
 from dicpf.files.opening import interpreting
 from dicpf.files.preparation import answered_rows, check_outcome, check_size, screening
 from dicpf.files.sheet import Reading, Sheet, Source

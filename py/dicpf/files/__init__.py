@@ -2,7 +2,7 @@
 
 from dicpf.files.choices import Choices
 from dicpf.files.description import describe
-from dicpf.files.messages import AmbiguityError, Note
+from dicpf.files.notices import AmbiguityError, Note
 from dicpf.files.opening import from_columns, read, reading
 from dicpf.files.preparation import Prepared, prepare, preparing
 from dicpf.files.sheet import Sheet

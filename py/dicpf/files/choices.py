@@ -8,9 +8,9 @@ import numpy as np
 
 from dicpf.arrays import Bools
 from dicpf.errors import DicpfError
-from dicpf.files.cells import cell_text, clean, several, value_key
 from dicpf.files.columns import FEW, TRUTH, Column
-from dicpf.files.messages import Note, counted, listed, quoted
+from dicpf.files.grid import cell_text, clean, several, value_key
+from dicpf.files.notices import Note, counted, listed, quoted
 
 LONGEST_SIDE = 42  # characters that fit above a bar on a phone
 

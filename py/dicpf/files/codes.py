@@ -9,7 +9,7 @@ import numpy as np
 from dicpf.arrays import Floats, Ints
 from dicpf.files.columns import Column
 from dicpf.files.drafts import blanked, number_column
-from dicpf.files.messages import Note, named_rows, quoted, quoted_list, runs
+from dicpf.files.notices import Note, named_rows, quoted, quoted_list, runs
 
 # 96 to 99, 996 to 999 and so on, and 99.9 and its like.
 NINES = [10**digits - less for digits in range(2, 12) for less in (1, 2, 3, 4, 0.1, 0.01)]

@@ -10,8 +10,8 @@ from typing import Literal
 import numpy as np
 
 from dicpf.arrays import Bools, Floats, Ints
-from dicpf.files.cells import BLANKS, Strings, cell_text, clean, number_text, value_key
 from dicpf.files.dates import date_text, read_dates
+from dicpf.files.grid import BLANKS, Strings, cell_text, clean, number_text, value_key
 from dicpf.files.numerals import read_numbers
 
 Kind = Literal["number", "date", "yes/no", "category"]

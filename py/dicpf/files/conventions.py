@@ -8,7 +8,7 @@ from dicpf.arrays import Ints
 from dicpf.errors import DicpfError
 from dicpf.files.columns import Column
 from dicpf.files.drafts import Draft
-from dicpf.files.messages import AmbiguityError, Note, quoted
+from dicpf.files.notices import AmbiguityError, Note, quoted
 
 # By the kind of column: the option that answers, its choices, the doubt, and what is asked for.
 QUESTIONS = {

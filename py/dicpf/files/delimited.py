@@ -11,8 +11,8 @@ from charset_normalizer import from_bytes
 
 from dicpf.errors import DicpfError
 from dicpf.files import limits
-from dicpf.files.cells import BATCH, extent
-from dicpf.files.messages import Note, quoted
+from dicpf.files.grid import BATCH, extent
+from dicpf.files.notices import Note, quoted
 
 DELIMITERS = "\t;,|"
 ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]

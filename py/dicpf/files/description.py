@@ -7,9 +7,9 @@ import numpy as np
 
 from dicpf.errors import DicpfError
 from dicpf.files import limits
-from dicpf.files.cells import BLANKS, cell_text
 from dicpf.files.columns import FEW, Column
-from dicpf.files.messages import Note, quoted
+from dicpf.files.grid import BLANKS, cell_text
+from dicpf.files.notices import Note, quoted
 from dicpf.files.preparation import check_length
 from dicpf.files.screening import unusable
 from dicpf.files.sheet import Sheet

@@ -8,9 +8,9 @@ from math import nan
 import numpy as np
 
 from dicpf.arrays import Bools, Floats, Ints
-from dicpf.files.cells import Strings, clean, value_key
 from dicpf.files.columns import FEW, LARGEST, TRUTH, Column, Kind
 from dicpf.files.dates import read_dates
+from dicpf.files.grid import Strings, clean, value_key
 from dicpf.files.numerals import Readings, read_numbers, read_plain
 
 

@@ -10,9 +10,9 @@ import numpy as np
 
 from dicpf.arrays import Bools, Floats, Ints
 from dicpf.files import codes
-from dicpf.files.cells import BLANKS, number_text, value_key
 from dicpf.files.columns import LARGEST, Column, Kind
-from dicpf.files.messages import Note, named_rows, quoted, quoted_list, runs
+from dicpf.files.grid import BLANKS, number_text, value_key
+from dicpf.files.notices import Note, named_rows, quoted, quoted_list, runs
 
 REACH = 3  # a value further than this many times the bulk's range from the bulk does not set the scale
 

@@ -8,9 +8,9 @@ import numpy as np
 from dicpf.arrays import Floats
 from dicpf.errors import DicpfError
 from dicpf.files import limits
-from dicpf.files.cells import cell_text, clean
+from dicpf.files.grid import cell_text, clean
 from dicpf.files.layout import unique_names
-from dicpf.files.messages import quoted
+from dicpf.files.notices import quoted
 from dicpf.files.sheet import Source
 
 EXACT = 2**53  # whole numbers beyond it, such as long ids, would change as floats

@@ -9,8 +9,8 @@ import numpy as np
 
 from dicpf.arrays import Bools, Ints
 from dicpf.errors import DicpfError
-from dicpf.files.cells import BLANKS, Grid, Strings, clean, extent, folded, squeezed
-from dicpf.files.messages import AmbiguityError, Note, dropped_rows, named_rows, quoted, runs
+from dicpf.files.grid import BLANKS, Grid, Strings, clean, extent, folded, squeezed
+from dicpf.files.notices import AmbiguityError, Note, dropped_rows, named_rows, quoted, runs
 
 SAMPLE_ROWS = 200
 TITLE_ROWS = 50

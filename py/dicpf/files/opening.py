@@ -7,12 +7,12 @@ from typing import Any
 
 from dicpf.errors import DicpfError
 from dicpf.files import codes, frames, limits
-from dicpf.files.cells import BLANKS, Grid, batches, cell_text, clean, joined, several
 from dicpf.files.columns import Kind
 from dicpf.files.conventions import settle
 from dicpf.files.drafts import Draft, draft_column, number_column
+from dicpf.files.grid import BLANKS, Grid, batches, cell_text, clean, joined, several
 from dicpf.files.layout import find_table, with_header
-from dicpf.files.messages import Note, check_options
+from dicpf.files.notices import Note, check_options
 from dicpf.files.sheet import Reading, Sheet, Source
 from dicpf.progress import Work, finish, part
 

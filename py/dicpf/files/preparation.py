@@ -8,10 +8,10 @@ import numpy as np
 from dicpf.arrays import Bools, Ints
 from dicpf.errors import DicpfError
 from dicpf.files import features, limits
-from dicpf.files.cells import several
 from dicpf.files.choices import Choices, Split, sides, split
 from dicpf.files.columns import Column
-from dicpf.files.messages import (
+from dicpf.files.grid import several
+from dicpf.files.notices import (
     Note,
     counted,
     dropped_columns,

@@ -7,9 +7,9 @@ from typing import Any
 
 from dicpf.arrays import Floats, Ints
 from dicpf.errors import DicpfError
-from dicpf.files.cells import clean, folded, number_text, squeezed
 from dicpf.files.columns import Column
-from dicpf.files.messages import Note, check_options, quoted, quoted_list
+from dicpf.files.grid import clean, folded, number_text, squeezed
+from dicpf.files.notices import Note, check_options, quoted, quoted_list
 
 
 @dataclass(frozen=True)

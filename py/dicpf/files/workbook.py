@@ -12,8 +12,8 @@ from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, Shee
 
 from dicpf.errors import DicpfError
 from dicpf.files import limits
-from dicpf.files.cells import Grid, cell_text, clean, folded
-from dicpf.files.messages import AmbiguityError, Note, quoted, quoted_list
+from dicpf.files.grid import Grid, cell_text, clean, folded
+from dicpf.files.notices import AmbiguityError, Note, quoted, quoted_list
 from dicpf.files.unpacking import has_unsaved_formulas, survey
 
 Place = tuple[int, int]  # a row and a column, from 0

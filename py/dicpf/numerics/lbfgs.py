@@ -12,7 +12,7 @@ from dicpf.arrays import Floats
 # Points (starts × unknowns) → their values (starts) and gradients (starts × unknowns).
 Objective: TypeAlias = Callable[[Floats], tuple[Floats, Floats]]
 # One remembered step: the move, the change in gradient, and 1 / their product (0 to ignore the step).
-Step: TypeAlias = tuple[Floats, Floats, Floats]
+Correction: TypeAlias = tuple[Floats, Floats, Floats]
 
 MEMORY = 8
 SUFFICIENT_FALL = 1e-4  # Armijo's constant
@@ -41,7 +41,7 @@ def descend(
     points = starts.copy()
     values, gradients = objective(points)
     found, lowest, running = points.copy(), values.copy(), np.arange(len(points))
-    history: list[Step] = []
+    history: list[Correction] = []
     scales = 1 / np.maximum(np.linalg.norm(gradients, axis=1), 1)
     lengths = np.ones(len(points))
     minima = Minima(found, lowest)  # updated in place
@@ -77,7 +77,7 @@ def descend(
             yield minima
 
 
-def _newton_steps(gradients: Floats, history: list[Step], scales: Floats) -> Floats:
+def _newton_steps(gradients: Floats, history: list[Correction], scales: Floats) -> Floats:
     """The two-loop recursion: each gradient times its start's estimate of the inverse Hessian."""
     steps = gradients.copy()
     shares = []

@@ -11,7 +11,7 @@ from dicpf.evaluation.ranking import Verdict
 from dicpf.evaluation.runs import provenance
 from dicpf.modeler.learner import Mode
 from dicpf.numerics.whitening import whiten
-from dicpf.research.results import Result
+from dicpf.research.provenance import Result
 from dicpf.research.settings import check
 from dicpf.research.sources import Data, checked_call
 from dicpf.research.watching import watched

@@ -71,7 +71,7 @@ def checked_call(function: Callable[P, T]) -> Callable[P, T]:
     @wraps(function)
     def checked(*given: P.args, **options: P.kwargs) -> T:
         if options.keys() - names:
-            from dicpf.files.messages import check_options
+            from dicpf.files.notices import check_options
 
             check_options(options, names)
         if function.__annotations__.get("data") is Data and not isinstance(
@@ -146,7 +146,7 @@ def contents(named: str | os.PathLike[str]) -> bytes:
 def _reading_options(options: dict[str, Any], names: Sequence[str]) -> dict[str, Any]:
     """Take them out, which leaves the choices. A misspelt one is refused before any long work."""
     from dicpf.files.choices import Choices
-    from dicpf.files.messages import check_options
+    from dicpf.files.notices import check_options
 
     check_options(options, ["rounds", *names, *(field.name for field in fields(Choices)[2:])])
     return {name: options.pop(name) for name in names if name in options}

@@ -10,7 +10,7 @@ from dicpf.datasets.dictionaries import other_offices
 from dicpf.errors import DicpfError
 from dicpf.evaluation import coin_runs, runs
 from dicpf.figures.remarks import on_settings, remarks
-from dicpf.research.results import Result
+from dicpf.research.provenance import Result
 from dicpf.research.settings import check, check_flipping, check_method
 from dicpf.research.sources import Data, checked_call
 from dicpf.research.watching import watched

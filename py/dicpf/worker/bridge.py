@@ -8,8 +8,8 @@ from typing import Any
 
 from dicpf.errors import DicpfError
 
-Update = dict[str, Any]
-Start = Callable[[str, dict[str, Any], bytes | None], Iterator[Update | None]]
+Json = dict[str, Any]
+Start = Callable[[str, dict[str, Any], bytes | None], Iterator[Json | None]]
 Post = Callable[[str, int, str], None]
 TurnTaker = Callable[[Callable[[], None]], Callable[[], None]]
 
@@ -29,10 +29,10 @@ class Bridge:
         self._post = post
         self._ask_for_turn = turn_taker(self._take_turn)
         self._turn_is_coming = False
-        self._running: dict[int, Generator[Update | None, None, None]] = {}
+        self._running: dict[int, Generator[Json | None, None, None]] = {}
 
     def start(self, number: int, job: str, params: dict[str, Any], payload: bytes | None) -> None:
-        def steps() -> Generator[Update | None, None, None]:
+        def steps() -> Generator[Json | None, None, None]:
             yield from self._start(job, params, payload)
 
         self._running[number] = steps()

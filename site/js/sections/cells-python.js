@@ -89,7 +89,7 @@ async function chosenTable(signal) {
   return new Uint8Array(await new Blob(pieces).arrayBuffer());
 }
 
-/** Run a request of cells/session.py on the chosen table. Gives its result, and the name of that table. */
+/** Run a request of cells/interpreter.py on the chosen table. Gives its result, and the name of that table. */
 export async function run(request, { signal, onStart, onPrint }) {
   const theirs = warm();
   await python.whenReady();

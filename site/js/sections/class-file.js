@@ -52,7 +52,7 @@ export async function load(file) {
   const { values, problem } = await loading.run(async (signal) => {
     if (file.size > LARGEST) throw python.refusal("That file is too large to be a file of answers.");
     const [buffer] = await Promise.all([file.arrayBuffer(), python.install(manifest.own.reader)]);
-    return python.run("answers.read", {}, { bytes: new Uint8Array(buffer), signal });
+    return python.run("class_file.read", {}, { bytes: new Uint8Array(buffer), signal });
   });
   if (problem) part("done").textContent = problem;
   if (!values) return;

@@ -11,7 +11,7 @@ from dicpf.exchange.documents import Document
 from dicpf.exchange.message import Message
 from dicpf.exchange.schema import Schema
 from dicpf.files import frames
-from dicpf.files.messages import check_options
+from dicpf.files.notices import check_options
 from dicpf.files.opening import extracting, for_frames
 from dicpf.files.sheet import Reading, Source
 from dicpf.research.saving import PathLike, check_writable

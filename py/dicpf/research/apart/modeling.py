@@ -11,9 +11,9 @@ from dicpf.exchange import model as saved
 from dicpf.exchange.message import Message, fingerprint
 from dicpf.exchange.model import Predictions, SavedModel
 from dicpf.exchange.schema import Schema, ids, making
-from dicpf.files.cells import several
 from dicpf.files.choices import Choices, split
-from dicpf.files.messages import counted, quoted, quoted_list
+from dicpf.files.grid import several
+from dicpf.files.notices import counted, quoted, quoted_list
 from dicpf.files.preparation import answered_rows, check_outcome
 from dicpf.messages import BlocksMessage, CoinsMessage
 from dicpf.modeler import coins

@@ -13,9 +13,9 @@ from dicpf.exchange.message import Message, check_epsilon, fingerprint
 from dicpf.exchange.schema import Schema, ids, texts
 from dicpf.figures.words import percent
 from dicpf.files import limits
-from dicpf.files.cells import squeezed, value_key
 from dicpf.files.choices import Split, sides, split
-from dicpf.files.messages import counted, named_rows, quoted, quoted_list
+from dicpf.files.grid import squeezed, value_key
+from dicpf.files.notices import counted, named_rows, quoted, quoted_list
 from dicpf.files.screening import copies
 from dicpf.files.sheet import Sheet, causes
 from dicpf.messages import EPSILON, flip_chance

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 Finding: TypeAlias = dict[str, Any]
 
 _BY_MODULE = {
-    "paper": {
+    "replication": {
         "table": "sizes and base rates",
         "blocks": "how many blocks pass, and how many of those never moved",
         "learning": "one office's error and passing blocks, round by round",

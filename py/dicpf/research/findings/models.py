@@ -18,7 +18,7 @@ from dicpf.modeler.learner import Recipe
 from dicpf.modeler.model import Model
 from dicpf.paper import Printed, comparable
 from dicpf.research.findings import Finding
-from dicpf.research.findings.paper import spread
+from dicpf.research.findings.replication import spread
 from dicpf.research.sources import Data
 from dicpf.research.watching import watched
 from dicpf.table import FEW_TRIALS, TRIALS

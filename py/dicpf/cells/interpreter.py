@@ -20,7 +20,7 @@ from dicpf.cells.running import execute, explain, is_out_of_memory
 MOST_PLOTS = 8
 
 
-class Session:
+class Interpreter:
     def __init__(self) -> None:
         self._table: dict[str, Any] = {}
         self._shared: dict[str, Any] = {}  # what the free cells see
@@ -57,9 +57,9 @@ class Session:
         value = execute(code, names)
         result: dict[str, Any] = {"value": "" if value is None else repr(value)}
         if check:
-            outcome = checks.check(task, names.get(task))
-            result |= {"passed": outcome.passed, "verdict": outcome.text}
-            result |= _failure(outcome.error) if outcome.error else {}
+            grade = checks.check(task, names.get(task))
+            result |= {"passed": grade.passed, "verdict": grade.text}
+            result |= _failure(grade.error) if grade.error else {}
         return result
 
     def _compare(self, code: str, original: str, settings: dict[str, Any]) -> str:
@@ -116,7 +116,7 @@ def side_by_side(theirs: Mapping[Any, Any], ours: Any) -> str:
     return "\n".join(f"{name:<{width}} {left:>8} {right:>12}" for name, left, right in rows)
 
 
-def start() -> Session:
+def start() -> Interpreter:
     """Make this Python feel like a notebook's. Only the reader's own worker calls this."""
 
     def no_keyboard(_: str = "") -> str:
@@ -126,4 +126,4 @@ def start() -> Session:
     vars(builtins)["input"] = no_keyboard
     warnings.formatwarning = lambda message, kind, *_, **__: f"{kind.__name__}: {message}\n"
     np.set_printoptions(legacy="1.25", linewidth=90)  # 0.5, and not np.float64(0.5)
-    return Session()
+    return Interpreter()

@@ -6,7 +6,7 @@ import math
 from typing import Any
 
 import dicpf
-from dicpf.cli.tables import USAGE, add_table_options, open_table
+from dicpf.cli.options import USAGE, add_table_options, open_table
 from dicpf.modeler.learner import STEPS
 
 COMMANDS = {

@@ -8,7 +8,7 @@ from dicpf import plain
 
 
 @dataclass(frozen=True)
-class Step:
+class Listing:
     functions: tuple[str, ...]
     idea: str  # something to try; `backticks` mark code
     trial: str  # ends in a dict, which is shown beside that of the unchanged code
@@ -24,7 +24,7 @@ class Step:
 
 # By the ids of their sections, which go into saved answers.
 STEPS = {
-    "problem": Step(
+    "problem": Listing(
         ("ordinary", "standardise", "gap"),
         "Let the model see the private column: pass it `np.column_stack([X, s])`. How far does the gap move?",
         """
@@ -32,7 +32,7 @@ STEPS = {
         {"flagged in the group": flags[s].mean(), "flagged outside it": flags[~s].mean(),
          "gap": gap(flags, s), "error": np.mean(flags != y)}""",
     ),
-    "filter": Step(
+    "filter": Listing(
         ("filter_atoms",),
         "Test correlation in place of covariance: change `np.cov` to `np.corrcoef`. Which `rho` would then "
         "pass as many atoms as before?",
@@ -40,7 +40,7 @@ STEPS = {
         passing = [filter_atoms(D, X[rows], s[rows], rho) for D, rows in zip(dictionaries, offices)]
         {f"office {number} sends": len(W.T) for number, W in enumerate(passing, start=1)}""",
     ),
-    "train": Step(
+    "train": Listing(
         ("train", "predict", "score"),
         "Put 1 in place of `penalty` in the call to `train`, and add `steps=30_000`. What does the gap do?",
         """
@@ -48,7 +48,7 @@ STEPS = {
         flags = predict(sent, beta, X[test])
         score(flags, y[test], s[test]) | {"share flagged": flags.mean(), "atoms used": np.sum(beta != 0)}""",
     ),
-    "attack": Step(
+    "attack": Listing(
         ("attack", "breed"),
         "Make it look for the guess under which the flags seem least fair: in `attack`, measure "
         "`1 - gap(flags, guess)`. Does that do better?",
@@ -58,7 +58,7 @@ STEPS = {
         {"the attack is right": np.nan if guess is None else np.mean(guess == s),
          "the lazy guess is right": max(s.mean(), 1 - s.mean())}""",
     ),
-    "repair": Step(
+    "repair": Listing(
         ("flip", "coin_flips", "proxy"),
         "Flip more of the answers, with `q = 0.45`, or fewer. It works best with Income as the data.",
         """
