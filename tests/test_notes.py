@@ -11,6 +11,7 @@ import dicpf
 from dicpf.builder import markup, notes
 from dicpf.cli import main
 from dicpf.datasets.cited import cited
+from dicpf.evaluation.exposure import Exposure
 from dicpf.paper import PRINTED
 
 
@@ -76,3 +77,18 @@ def test_other_figures_change_the_words(bundled):
     claims = ["does not come out", "Fairness takes", "column away", "No linear model", "costly", "flatters"]
     before, after = written(bundled), written(other)
     assert [claim for claim in claims if claim in before and claim not in after] == claims
+
+
+def test_the_pattern_attack_stands_beside_the_best_public_column(bundled, built, edition):
+    column = bundled["pattern"]["guessers"]["one_feature"]
+    assert f"{column['auc']:.3f}" in written(bundled) and f"{column['accuracy']:.1%}" in written(bundled)
+    page = (built / "index.html").read_text(encoding="utf-8")
+    step = page.split('<section id="attack"')[1].split("</section>")[0]
+    assert f"{Exposure(dicpf.load(edition).table).most_accurate.accuracy:.1%}" in step
+
+
+def test_the_page_neither_blames_faintness_nor_sums_a_single_block(built):
+    page = (built / "index.html").read_text(encoding="utf-8")
+    assert not re.search(
+        'without trying|whatever (its|the) correlation|sum of <span data-fact="sparsity"', page
+    )
