@@ -47,7 +47,7 @@ def each_edition(request):
 @pytest.fixture
 def job(edition):
     session = Session()
-    for name in "crime", "credit", "compas":
+    for name in tables.BUNDLED:
         study = study_of(edition if name == "crime" else name)
         session.add(name, study.table, study.dictionaries)
     return lambda name, **given: deque(find(name)(Request(session, given)), 1)[0].values
@@ -175,6 +175,7 @@ def test_blocks_that_never_moved_are_weakly_linked_at_any_scale(each_edition):
 
 def test_the_model_answers_are_true_on_crime(each_edition):
     run = {name: followed(name, each_edition) for name in EXERCISES}
+    assert abs(run["problem"]["seeing"] - run["problem"]["blind"]) < 0.05 < 0.4 < run["problem"]["blind"]
     assert run["gap"]["flagged"] > 0.1
     assert abs(run["lazy"]["accuracy"] - 0.5) < 0.03 < 0.8 < run["lazy"]["lazy"]
     assert (
@@ -193,6 +194,14 @@ def test_the_model_answers_are_true_on_crime(each_edition):
 
 def test_the_model_answers_are_true_on_the_other_tables():
     court, credit = followed("compas", "crime"), followed("credit", "crime")
+    nothing, ordinary, coins = (
+        followed("repair", "crime")[name] for name in ("do_nothing", "ordinary", "coins")
+    )
+    assert coins["gap"] < ordinary["gap"] / 4
+    assert ordinary["error"] < coins["error"] < ordinary["error"] + 0.04 < nothing["error"] - 0.05
+    meanings = followed("meanings", "crime")
+    assert meanings["met"] == ["meaning"]
+    assert meanings["rates"]["false_positive"]["group"] > 2 * meanings["rates"]["false_positive"]["others"]
     assert court["gap"] < 0.05
     assert 0.45 < court["flag_no_one_error"] <= court["error"] < 0.5
     assert max(credit["knowing_rows"]["auc"], credit["linear_fit"]["auc"]) < 0.75

@@ -24,6 +24,7 @@ LESSON_1 = "?v=1&level=general&table=crime&lesson=filter.attack.class"
 NOT_OURS = {"dicpf:/fair/:answers:2:blocks.total": "{newer}", "dicpf:/other/:answers:1:lazy.attack": "50"}
 PRESSES = {"train.run": BUTTONS["train"], "attack.run": BUTTONS["attack"], "leak.run": "Read the pattern"}
 PRESSES |= {"lab.run": "Try these settings", "defend.run": "Add the noise", "learn.run": "Start learning"}
+PRESSES |= {"repair.run": "Train on coin flips", "meanings.idle": "Flags mean the same"}
 
 
 def button(within, name):
@@ -101,8 +102,8 @@ def test_kept_answers_load_two_tabs_share_them_and_clearing_spares_all_else(read
     field(reader, "lazy-attack").fill("49,6")
     expect(field(reader, "lazy-written")).to_have_value("=1+1")
     rows = downloaded(reader)
-    assert rows[1] == [
-        "1. Count the blocks",
+    assert next(row for row in rows if row[-1] == "1:blocks.total") == [
+        "2. Count the blocks",
         "How many blocks pass before you drag?",
         "76",
         "",
@@ -134,13 +135,13 @@ def test_without_storage_it_says_so_and_still_works(reader, fault):
     field(reader, "blocks-total").fill("1")
     expect(reader.page.locator("#class-saving")).to_contain_text("cannot save")
     check(field(reader, "blocks"), "0 of 2 right")
-    assert downloaded(reader)[1][2:4] == ["1", "Not yet. Look again, or try the hint."]
+    assert ["1", "Not yet. Look again, or try the hint."] in [row[2:4] for row in downloaded(reader)]
 
 
 def test_a_kept_lesson_link_shows_its_sections_and_the_rest_stay_in_reach(reader):
     page = reader.open(LESSON_1).page
     assert shown(reader) == ["filter", "attack", "class", "credits"]
-    expect(page.locator(".exercise:visible .number")).to_have_text(["1", "3"])
+    expect(page.locator(".exercise:visible .number")).to_have_text(["2", "4"])
     page.get_by_role("link", name="A sharper attack").click()
     expect(page.locator("#leak h2")).to_be_in_viewport()
     reader.pick_table("COMPAS")
@@ -152,7 +153,7 @@ def test_a_kept_lesson_link_shows_its_sections_and_the_rest_stay_in_reach(reader
     page.locator("#class-builder [value=glossary]").uncheck()
     page.goto(page.get_by_label("Lesson link", exact=True).input_value())
     expect(page.locator(".lesson")).to_be_visible()
-    assert shown(reader) == ["filter", "train", "attack", "matters", "lab", "class", "credits"]
+    assert shown(reader) == [*classroom.PLANNED[:-1], "credits"]
     expect(page.locator("#exercise-gap")).to_be_visible()
     expect(page.get_by_role("combobox", name="Data", exact=True)).to_have_value("compas")
 
@@ -166,7 +167,7 @@ def test_a_mangled_lesson_is_ignored_and_lost_exercises_can_be_fetched_again(rea
     expect(reader.page.locator("#exercises")).to_contain_text("could not be downloaded")
     reader.page.unroute(cards)
     button(reader.page, "Try again").click()
-    expect(reader.page.locator(".exercise:visible")).to_have_count(6)
+    expect(reader.page.locator(".exercise:visible")).to_have_count(9)
     reader.errors.clear()
 
 
@@ -174,6 +175,6 @@ def test_the_questions_read_without_javascript(new_reader):
     reader = new_reader(java_script_enabled=False).open(ready=False)
     reader.page.locator("#class summary").click()
     reader.page.get_by_role("link", name="printable worksheet").click()
-    expect(reader.page.locator("article:visible")).to_have_count(6)
+    expect(reader.page.locator("article:visible")).to_have_count(9)
     reader.choose("Researcher")
     expect(reader.page.locator("article:visible")).to_have_count(len(EXERCISES))

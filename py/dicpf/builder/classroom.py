@@ -12,6 +12,7 @@ from dicpf.worker.check import Run, latest_fitting
 from dicpf.worker.exercises import EXERCISES
 from dicpf.worker.exercises.general import BLOCK_COUNT
 from dicpf.worker.exercises.questions import Exercise, Values
+from dicpf.worker.exercises.story import PROBLEM
 from dicpf.worker.jobs import find
 from dicpf.worker.protocol import Request
 from dicpf.worker.session import Session
@@ -21,7 +22,8 @@ SECTIONS = (
     *("problem", "filter", "train", "sweep", "attack", "repair", "methods", "found", "matters"),
     *("meanings", "learn", "lab", "leak", "code", "own", "class", "notes", "glossary"),
 )
-PLANNED = ("filter", "train", "attack", "matters", "lab", "class", "glossary")  # the 45-minute plan's
+# Those of the 45-minute plan.
+PLANNED = ("problem", "filter", "train", "attack", "repair", "matters", "meanings", "class", "glossary")
 MEGABYTE = 10**6
 
 
@@ -32,8 +34,8 @@ def add(assets: Assets, context: Mapping[str, Any]) -> dict[str, Any]:
         **context,
         "exercises": list(EXERCISES.values()),
         "key": {name: key(one, studies[one.needs["table"]]) for name, one in EXERCISES.items()},
-        # The slider has no button and so leaves no run. Its counts come from the build, as the panels' do.
-        "given": {BLOCK_COUNT.id: first_run(BLOCK_COUNT, studies["crime"])},
+        # These two have no button, and so leave no run. Their counts come from the build.
+        "given": {one.id: first_run(one, studies["crime"]) for one in (PROBLEM, BLOCK_COUNT)},
         "sections": SECTIONS,
         "planned": PLANNED,
         "link": link,

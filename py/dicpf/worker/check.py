@@ -4,10 +4,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict
 from typing import Any, TypeAlias
 
+import numpy as np
+
 from dicpf.errors import DicpfError
+from dicpf.evaluation.sample import fit_ordinary
+from dicpf.figures.problem import OPENING_CUT
 from dicpf.figures.words import listed
 from dicpf.worker.exercises import EXERCISES
 from dicpf.worker.exercises.questions import Exercise
+from dicpf.worker.problem import sample_of
 from dicpf.worker.protocol import Request, Update
 
 Run: TypeAlias = Mapping[str, Any]  # its "settings" and its "values"
@@ -18,6 +23,7 @@ NAMES = {
     "strictness": "strictness",
     "mode": "learner",
     "learn-until": "last round",
+    "flipped": "share of answers flipped",
     "leak-hidden": "hidden column",
     "leak-defence": "defence",
 }
@@ -55,6 +61,14 @@ def slider(request: Request) -> Iterator[Update]:
     counts = [study.blocks.counts(study.rho(stop)) for stop in study.stops]
     values = {"opening": study.blocks.counts(study.rho()), "tightest": next(filter(all, counts))}
     yield Update(values=values)
+
+
+def ordinary(request: Request) -> Iterator[Update]:
+    """The first step's two gaps, which need no button either."""
+    shown = sample_of(request)
+    _, seeing = fit_ordinary(shown.table, np.column_stack([shown.table.features, shown.table.group]))
+    gaps = shown.count(np.array([shown.chances, seeing]) >= OPENING_CUT).gaps.tolist()
+    yield Update(values=dict(zip(("blind", "seeing"), gaps, strict=True)))
 
 
 def _differences(exercise: Exercise, one: Run) -> list[str]:
