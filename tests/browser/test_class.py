@@ -142,7 +142,7 @@ def test_a_kept_lesson_link_shows_its_sections_and_the_rest_stay_in_reach(reader
     page = reader.open(LESSON_1).page
     assert shown(reader) == ["filter", "attack", "class", "credits"]
     expect(page.locator(".exercise:visible .number")).to_have_text(["2", "4"])
-    page.get_by_role("link", name="A sharper attack").click()
+    page.locator("#attack a[href='#leak']:visible").first.click()
     expect(page.locator("#leak h2")).to_be_in_viewport()
     reader.pick_table("COMPAS")
     button(page, "Show the whole page").click()
