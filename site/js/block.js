@@ -3,7 +3,7 @@
 import { Buttonless } from "./buttonless.js";
 import { all, element, worded } from "./dom.js";
 import * as filter from "./filter.js";
-import { drawStrips, moveDots, showCounts } from "./strips.js";
+import { drawStrips, moveDots, placesOf, showCounts } from "./strips.js";
 
 const card = document.getElementById("block");
 const chart = card.querySelector(".strips");
@@ -26,7 +26,18 @@ async function show() {
   moveDots(chart, dots.places);
 }
 
+/** As an example first comes into view, its dots travel to it from where the ordinary model had them. */
+function arrive(entries, observer) {
+  for (const { target, isIntersecting } of entries) {
+    if (!isIntersecting) continue;
+    observer.unobserve(target);
+    moveDots(target, placesOf(target), placesOf(document.getElementById("problem-strips")));
+  }
+}
+
 export function start() {
+  const arrivals = new IntersectionObserver(arrive, { threshold: 0.3 });
+  for (const example of all("#filter .extra .strips")) arrivals.observe(example);
   step = new Buttonless("filter", (_, figures) => {
     drawStrips(chart, figures["filter-held"].strips);
     show();

@@ -4,7 +4,7 @@ import { Buttonless } from "./buttonless.js";
 import { all, element, embedded, worded } from "./dom.js";
 import { showTable } from "./figure.js";
 import * as settings from "./settings.js";
-import { dotsOf, moveDots, showCounts } from "./strips.js";
+import { dotsOf, moveDots, pickDot, showCounts } from "./strips.js";
 
 const figure = document.getElementById("problem-strips");
 const chart = figure.querySelector(".strips");
@@ -36,8 +36,7 @@ async function follow(side, index) {
   const dot = dotsOf(strips[side])[index];
   if (!dot) return;
   const mine = (picked = [side, index]);
-  chart.querySelector(".picked")?.classList.remove("picked");
-  dot.classList.add("picked");
+  pickDot(chart, dot);
   const rows = await step.details();
   if (!rows || picked !== mine) return;
   const { score, reasons } = rows[settings.get("see-private")][side][index];

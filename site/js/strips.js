@@ -2,12 +2,14 @@
 
 import { all, element, isShown, worded } from "./dom.js";
 
-const TRAVEL = 900; // milliseconds
+const TRAVEL = 1000; // milliseconds
 const calm = matchMedia("(prefers-reduced-motion: reduce)");
 const frames = new WeakMap();
 
 const placeOf = (node, side = "cx") => parseFloat(node.getAttribute(side));
 export const dotsOf = (strip) => all("circle", strip);
+
+export const placesOf = (chart) => all(".strip", chart).map((strip) => dotsOf(strip).map((dot) => placeOf(dot)));
 
 /** Add or remove dots until the strip has this many. Their heights are those that the template gives. */
 function muster(strip, count) {
@@ -22,8 +24,10 @@ function muster(strip, count) {
   return dots;
 }
 
-/** Dots that fall short of a cut are paler. */
+/** Dots that fall short of a cut are paler, and a picked one keeps its ring. */
 function shade(chart) {
+  const picked = chart.querySelector(".picked");
+  for (const side of picked ? ["cx", "cy"] : []) chart.querySelector(".ring").setAttribute(side, picked.getAttribute(side));
   const shaded = chart.classList.contains("shaded");
   for (const strip of all(".strip", chart)) {
     const line = placeOf(strip.querySelector(".beyond"), "x");
@@ -31,16 +35,26 @@ function shade(chart) {
   }
 }
 
-/** `places` has a list for each strip, in percent. The dots set out from where they are. */
-export function moveDots(chart, places) {
+/** Circle one dot. The ring is drawn last, so that a crowd cannot hide it. */
+export function pickDot(chart, dot) {
+  const ring = chart.querySelector(".ring") ?? document.createElementNS(dot.namespaceURI, "ellipse");
+  for (const [name, value] of [["class", "ring"], ["rx", 8], ["ry", 8]]) ring.setAttribute(name, value);
+  chart.querySelector(".picked")?.classList.remove("picked");
+  dot.classList.add("picked");
+  dot.ownerSVGElement.append(ring);
+  shade(chart);
+}
+
+/** `places` has a list for each strip, in percent. The dots set out from `starts`, or from where they are. */
+export function moveDots(chart, places, starts) {
   const trips = all(".strip", chart).flatMap((strip, side) =>
     muster(strip, places[side].length).map((dot, index) => {
       const to = places[side][index];
-      return { dot, to, from: placeOf(dot) || to };
+      return { dot, to, from: starts?.[side][index] ?? (placeOf(dot) || to) };
     }),
   );
   const began = performance.now();
-  const still = calm.matches || !isShown(chart) || trips.every(({ from, to }) => from === to);
+  const still = calm.matches || trips.every(({ from, to }) => from === to) || !isShown(chart);
   const step = (now) => {
     const left = still ? 0 : Math.min(1, Math.max(0, 1 - (now - began) / TRAVEL));
     const eased = left * left * (3 - 2 * left);

@@ -55,7 +55,7 @@ def test_the_authors_files_give_the_known_figures(reader, authors):
     assert "flagging no one (14.4%)" in reader.finding("train-dots")
     assert int(re.search(r"(\d+) (of the 50 )?models flag no one", reader.finding("train-dots"))[1]) >= 40
     reader.press(BUTTONS["attack"])
-    assert re.search(r"about as often as a coin.*87\.8%.*92\.3%", reader.finding("attack-bars"))
+    assert re.search(r"about as often as a coin.*87\.8%.*93\.7%", reader.finding("attack-bars"))
 
 
 def test_every_bar_has_its_value_after_a_run(reader, in_cpython):

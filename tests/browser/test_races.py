@@ -48,7 +48,7 @@ def test_a_table_picked_while_python_has_failed_marks_the_old_figures(reader, in
     reader.page.route("**/pyodide.asm.wasm", lambda route: route.abort())
     reader.open("#learn", ready=False).page.wait_for_selector("html[data-engine=failed]")
     cards = reader.page.locator(":is(#filter, #train, #sweep, #attack) .demo[data-stale]")
-    for table, count in ("compas", 4), ("crime", 0), ("compas", 4):
+    for table, count in ("compas", 5), ("crime", 0), ("compas", 5):
         reader.page.locator("#table").select_option(table)
         expect(cards).to_have_count(count)
     expect(reader.page.locator("#learn-rebuild")).to_have_attribute("data-stale", "")

@@ -78,6 +78,7 @@ def test_every_chart_downloads_as_an_image_and_as_csv(reader):
     reader.open("?level=researcher")
     for button in BUTTONS.values():
         reader.press(button)
+    expect(reader.page.locator(".sequel[aria-busy=true]")).to_have_count(0, timeout=120_000)
     figures = reader.page.locator("figure:visible", has=reader.page.locator(".chart")).all()
     assert len(figures) >= 7
     for figure in figures:

@@ -25,7 +25,12 @@ def unsorted(
     sample: Sample, finding: str = "This is how the modeler sees the dots: alike, and in no order."
 ) -> Figure:
     """The test rows are in a shuffled order already."""
-    return Figure(None, finding, [], placed(sample, np.linspace(0, 1, len(sample.rows)), Axis(0, 1)))
+    return Figure(
+        None,
+        finding,
+        [["Group", "Rows", "Picked"]],
+        placed(sample, np.linspace(0, 1, len(sample.rows)), Axis(0, 1)),
+    )
 
 
 def _bars(table: Table, known: Exposure, attacked: Attacked | None) -> Figure:

@@ -25,6 +25,7 @@ def facts(study: Study) -> dict[str, str]:
         "doing_nothing": DoNothing.of(study.do_nothing).doing,
         "train_rows": f"{table.train_rows:,}",
         "test_rows": f"{rows - table.train_rows:,}",
+        "learner": "Finished" if table.is_own else "As described",
         "penalty": f"{study.penalty:.3g}",
         "opening_rho": threshold(study.rho()),
         **{

@@ -83,7 +83,9 @@ def _dots(outcome: Outcome, lazy: DoNothing, paper: Printed | None) -> Figure:
             (ordinary, "Ordinary model", "muted"),
             (mean, say("Our average", "Our mean"), "model"),
         ):
-            side = "top right" if x.place(point.gap) < 0.7 else "top left"
+            side = ("top" if point is mean else "bottom") + (
+                " right" if x.place(point.gap) < 0.7 else " left"
+            )
             hint = f"{name}: gap {percent(point.gap)}, error {percent(point.error)}"
             marks.append(Dots([point.gap], [point.error], colour, [hint], "diamond", 14))
             marks.append(Label(point.gap, point.error, name, colour, side, 7))
