@@ -89,6 +89,12 @@ def test_every_exercise_sets_up_and_accepts_the_key_from_cpython(reader, edition
     check(field(reader, "gap"), "2 of 3 right")
 
 
+def test_the_bars_that_an_exercise_reads_are_shown_at_its_level(reader):
+    page = reader.open("#class", ready=False).page
+    button(field(reader, "gap"), "Set this up").click()
+    expect(page.locator("#train-rates")).to_be_visible()
+
+
 def test_kept_answers_load_two_tabs_share_them_and_clearing_spares_all_else(reader):
     reader.open("worksheet.html", ready=False)
     reader.page.evaluate("kept => Object.assign(localStorage, kept)", ANSWERS_1 | NOT_OURS)
