@@ -1,4 +1,4 @@
-// Keeps the site on this device, so that it works offline. See docs/hosting.md.
+// Keeps the site on this device, so that it works offline. See docs/contributing/runtime.md.
 // The build puts RELEASE above this: its `name`; `first`, `rest` and `cells` map paths to hashes;
 // `mark` is in our front page.
 

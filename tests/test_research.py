@@ -174,6 +174,17 @@ def test_the_record_is_whole_and_follows_the_seed(record):
     assert other["train"] != results["train"]
 
 
+def test_the_record_has_every_key_that_the_first_release_wrote(record):
+    def keys(value, path=()):
+        for key, inner in value.items() if isinstance(value, dict) else ():
+            yield (*path, key)
+            yield from keys(inner, (*path, key))
+
+    kept = json.loads(Path(__file__).with_name("record_1.json").read_text(encoding="utf-8"))
+    assert record["format"] == kept["format"] and set(keys(kept)) - set(keys(record)) == set()
+    assert record["tables"]["compas"]["data_sha256"] == kept["tables"]["compas"]["data_sha256"]
+
+
 def test_the_hash_follows_the_data(crime):
     labels = crime.labels.copy()
     labels[-1] ^= True

@@ -1,6 +1,6 @@
 """Every Python and shell snippet in the README and the docs runs.
 
-A page's snippets run in order, in an empty folder beside a copy of the example table.
+A page's snippets run in order, in an empty folder beside the example table, whole and split among offices.
 """
 
 import argparse
@@ -10,6 +10,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 from dicpf import cli
@@ -18,7 +19,9 @@ from dicpf.paths import DATA
 ROOT = Path(__file__).parents[1]
 SNIPPET = re.compile(r"^```(python|sh)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 PAGES = [
-    page for page in (ROOT / "README.md", *ROOT.glob("docs/*.md")) if SNIPPET.search(page.read_text("utf-8"))
+    page
+    for page in (ROOT / "README.md", *ROOT.glob("docs/**/*.md"))
+    if SNIPPET.search(page.read_text("utf-8"))
 ]
 
 
@@ -43,12 +46,24 @@ def run_command(line):
             subprocess.run(line, shell=True, check=True)
 
 
+def split_among_offices():
+    """The files that docs/offices.md speaks of."""
+    table = pd.read_csv(DATA / "example.csv").rename(columns={"member_id": "id"})
+    table["decision"] = table.pop("renewed").map({"yes": "Approved", "no": "Declined"})
+    sex = table.pop("student").map({"yes": "Female", "no": "Male"})
+    table.to_csv("public.csv", index=False)
+    table.drop(columns="decision").to_csv("new.csv", index=False)
+    table.assign(sex=sex)[:300].to_csv("north.csv", index=False)
+    table.assign(sex=sex.str[0])[300:].to_csv("south.csv", index=False)
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_the_snippets_run(page, tmp_path, monkeypatch):
     (tmp_path / "data").mkdir()
     shutil.copy(DATA / "example.csv", tmp_path / "data")
     monkeypatch.chdir(tmp_path)
+    split_among_offices()
     names = {"__name__": "__main__"}
     for language, code in SNIPPET.findall(page.read_text("utf-8")):
         if language == "python":

@@ -73,7 +73,7 @@ const failure = (message, plain = false) => Object.assign(new Error(message), { 
 /**
  * `runtime` is the URL of the runtime's folder, `worker` of worker.py and `archive` of our own package.
  * `later` is the URL of the rest of it, which a job waits for unless its module is named in `first`.
- * An error's `plain` is true when its message is a sentence for the reader. See docs/runtime.md.
+ * An error's `plain` is true when its message is a sentence for the reader. See docs/contributing/runtime.md.
  */
 export function createEngine({ runtime, worker: script, archive, first, later, patience = PATIENCE }) {
   const folder = new URL(String(runtime).replace(/\/?$/, "/"), location.href);
