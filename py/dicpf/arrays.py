@@ -14,6 +14,8 @@ def for_json(value: Any) -> Any:
     """Only JSON's own types. An undefined figure, or an infinite threshold, becomes None."""
     if isinstance(value, np.ndarray | np.generic):
         return for_json(value.tolist())
+    if hasattr(value, "_asdict"):  # a named tuple
+        return for_json(value._asdict())
     if isinstance(value, dict):
         return {key: for_json(item) for key, item in value.items()}
     if isinstance(value, list | tuple):

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import dicpf
-from dicpf.cli.options import FILE_FLAGS, flag, flags_named
+from dicpf.cli.options import FILE_FLAGS, add_command, flag, flags_named
 from dicpf.cli.run import threshold
 
 EPILOG = """the four steps:
@@ -22,14 +22,7 @@ PUBLIC = "the modeler's table, which has no private column"
 def add_commands(commands: Any) -> None:
     def command(name: str, about: str, execute: Callable[..., None], *flags: str) -> Callable[..., object]:
         """Options that are not given are not passed on, so the defaults are the Python API's."""
-        parser = commands.add_parser(
-            name,
-            help=about,
-            description=f"{about.capitalize()}.",
-            epilog=EPILOG,
-            formatter_class=argparse.RawDescriptionHelpFormatter,
-            argument_default=argparse.SUPPRESS,
-        )
+        parser = add_command(commands, name, about, EPILOG, argument_default=argparse.SUPPRESS)
         reading = parser.add_argument_group("reading the table")
         for option in *flags, *READING:
             group = parser if option in flags else reading

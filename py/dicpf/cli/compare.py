@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import dicpf
-from dicpf.cli.options import MANY, USAGE, add_table_options, open_table
+from dicpf.cli.options import MANY, USAGE, add_command, add_table_options, open_table
 from dicpf.table import FEW_TRIALS
 
 ABOUT = "trace the paper's eleven methods, and find each one's least error at a small gap"
@@ -21,14 +21,7 @@ FORMATS = {
 
 
 def add_commands(commands: Any) -> None:
-    parser = commands.add_parser(
-        "compare",
-        help=ABOUT,
-        usage=USAGE,
-        description=f"{ABOUT[0].upper()}{ABOUT[1:]}.",
-        epilog=EXAMPLES,
-        formatter_class=argparse.RawDescriptionHelpFormatter,
-    )
+    parser = add_command(commands, "compare", ABOUT, EXAMPLES, usage=USAGE)
     add_table_options(parser)
     add = parser.add_argument
     add("--methods", metavar="NAME", default=[], help="these alone, such as FRR or z-Sparse", **MANY)

@@ -1,4 +1,4 @@
-"""The options that name a table or say how to read a file, for every command that takes one."""
+"""What the commands share: the form of their help, and the options that name a table or read a file."""
 
 import argparse
 from collections.abc import Iterator
@@ -44,6 +44,11 @@ FILE_FLAGS: dict[str, dict[str, Any]] = {
         **MANY,
     },
 }
+
+
+def add_command(commands: Any, name: str, about: str, epilog: str, **more: Any) -> argparse.ArgumentParser:
+    more |= {"formatter_class": argparse.RawDescriptionHelpFormatter, "epilog": epilog}
+    return commands.add_parser(name, help=about, description=f"{about.capitalize()}.", **more)
 
 
 def add_table_options(parser: argparse.ArgumentParser) -> None:

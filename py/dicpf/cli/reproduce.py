@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import dicpf
+from dicpf.cli.options import add_command
 from dicpf.datasets.tables import NAMES
 from dicpf.research.findings import ABOUT
 from dicpf.research.saving import check_writable, save
@@ -24,13 +25,7 @@ examples:
 
 def add_commands(commands: Any) -> None:
     about = "make the page's numbers again from the raw tables, dictionaries included"
-    parser = commands.add_parser(
-        "reproduce",
-        help=about,
-        description=f"{about.capitalize()}.",
-        epilog=EPILOG,
-        formatter_class=argparse.RawDescriptionHelpFormatter,
-    )
+    parser = add_command(commands, "reproduce", about, EPILOG)
     add = parser.add_argument
     add("--data", choices=NAMES, help="one table (default: Crime, Credit, COMPAS and Income)")
     add("--only", choices=ABOUT, action="extend", nargs="+", metavar="NAME", help="these findings alone")

@@ -6,7 +6,7 @@ import math
 from typing import Any
 
 import dicpf
-from dicpf.cli.options import USAGE, add_table_options, open_table
+from dicpf.cli.options import USAGE, add_command, add_table_options, open_table
 from dicpf.modeler.learner import STEPS
 
 COMMANDS = {
@@ -25,14 +25,7 @@ FLIPPING = ("epsilon", "allowed_gap", "share")
 
 def add_commands(commands: Any) -> None:
     for name, about in COMMANDS.items():
-        parser = commands.add_parser(
-            name,
-            help=about,
-            usage=USAGE,
-            description=f"{about.capitalize()}.",
-            epilog=EXAMPLES.format(name),
-            formatter_class=argparse.RawDescriptionHelpFormatter,
-        )
+        parser = add_command(commands, name, about, EXAMPLES.format(name), usage=USAGE)
         add_table_options(parser)
         parser.add_argument("--json", action="store_true", help="print one JSON object")
         _add_settings(parser.add_argument_group("settings (the defaults are the page's)"), name)

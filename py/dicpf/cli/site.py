@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 from typing import Any
 
+from dicpf.cli.options import add_command
 from dicpf.datasets.tables import NAMES
 
 EXAMPLES = """examples:
@@ -13,13 +14,7 @@ EXAMPLES = """examples:
 
 def add_commands(commands: Any) -> None:
     for name, about in ("build", "build the site"), ("serve", "build the site and serve it on this machine"):
-        parser = commands.add_parser(
-            name,
-            help=about,
-            description=f"{about.capitalize()}.",
-            epilog=EXAMPLES,
-            formatter_class=argparse.RawDescriptionHelpFormatter,
-        )
+        parser = add_command(commands, name, about, EXAMPLES)
         parser.add_argument("--out", type=Path, default=Path("dist"), metavar="DIR", help="default: dist")
         parser.add_argument(
             "--data",

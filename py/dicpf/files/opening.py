@@ -37,7 +37,8 @@ def read(data: bytes, name: str, **options: Any) -> Sheet:
 
 def reading(data: bytes, name: str, **options: Any) -> Work[Sheet]:
     """`read`, a step at a time."""
-    how = Reading.of(options)
+    check_options(options, Reading.names())
+    how = Reading(**options)
     source = yield from part(extracting(data, name, how), 0, 2)
     return (yield from part(interpreting(source, how), 1, 2))
 

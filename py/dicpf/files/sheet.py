@@ -1,15 +1,14 @@
 """A table on its way in: first as cells under names, then as columns that were understood."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, fields
 from difflib import get_close_matches
-from typing import Any
 
 from dicpf.arrays import Floats, Ints
 from dicpf.errors import DicpfError
 from dicpf.files.columns import Column
 from dicpf.files.grid import clean, folded, number_text, squeezed
-from dicpf.files.notices import Note, check_options, quoted, quoted_list
+from dicpf.files.notices import Note, quoted, quoted_list
 
 
 @dataclass(frozen=True)
@@ -28,11 +27,6 @@ class Reading:
     @classmethod
     def names(cls) -> list[str]:
         return [each.name for each in fields(cls)]
-
-    @classmethod
-    def of(cls, options: Mapping[str, Any]) -> "Reading":
-        check_options(options, cls.names())
-        return cls(**options)
 
 
 @dataclass(frozen=True, eq=False)

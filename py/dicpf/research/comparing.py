@@ -1,7 +1,7 @@
 """`compare`: every method's curve, and its least error at a small gap."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Any
 
 from dicpf.arrays import for_json
@@ -34,17 +34,8 @@ class Comparison:
 
     def to_dict(self) -> dict[str, Any]:
         """Ready for JSON."""
-        return for_json(
-            {field.name: getattr(self, field.name) for field in fields(self)}
-            | {
-                "methods": {name: [each._asdict() for each in curve] for name, curve in self.methods.items()},
-                "best": {
-                    name: {f"{limit:g}": each and each._asdict() for limit, each in by_limit.items()}
-                    for name, by_limit in self.best.items()
-                },
-                "yardsticks": {name: each._asdict() for name, each in self.yardsticks.items()},
-            }
-        )
+        best = {name: {f"{limit:g}": one for limit, one in each.items()} for name, each in self.best.items()}
+        return for_json(vars(self) | {"best": best})
 
 
 @checked_call

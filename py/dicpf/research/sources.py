@@ -1,7 +1,6 @@
 """The four ways to open a table: by name, from a file, from a data frame, or from arrays."""
 
 import inspect
-import logging
 import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields, replace
@@ -16,7 +15,7 @@ from dicpf.errors import DicpfError
 from dicpf.evaluation.learning import learning
 from dicpf.evaluation.study import Study
 from dicpf.research.settings import MOST_ROUNDS, check_whole
-from dicpf.research.watching import watched
+from dicpf.research.watching import report, watched
 from dicpf.table import Table, share_out
 
 if TYPE_CHECKING:
@@ -162,8 +161,7 @@ def _prepared(sheet: "Sheet", label: str, group: str, rounds: int | None, choice
 def _opened(table: Table, rounds: int | None, notes: tuple[str, ...]) -> Data:
     if rounds is not None:
         check_whole("number of rounds", rounds, 0, MOST_ROUNDS)
-    for note in notes:
-        logging.getLogger("dicpf").warning("%s", note)
+    report(notes)
     return Data(table, dictionaries.default_rounds(table) if rounds is None else int(rounds), notes)
 
 

@@ -14,7 +14,6 @@ from dicpf.research.provenance import Result
 from dicpf.research.settings import check, check_flipping, check_method
 from dicpf.research.sources import Data, checked_call
 from dicpf.research.watching import watched
-from dicpf.table import Table
 
 
 @dataclass(frozen=True)
@@ -93,19 +92,10 @@ def run(
             others = watched(
                 "Other offices", runs.gaps_with_others(study, other_offices(table), *settings, seed)
             )
-    if method == "coins":
-        made, said = _without_blocks(table, seed), remarks(outcome)
-    else:
-        made, said = (
-            runs.provenance(data.study, asked, seed, data.rounds),
-            remarks(outcome) + on_settings(outcome, data.study, asked),
-        )
+    (rows, features), said = table.features.shape, remarks(outcome)
+    made = {"data": table.name, "rows": rows, "features": features, "seed": int(seed), "intercept": True}
+    if method == "blocks":
+        made = runs.provenance(data.study, asked, seed, data.rounds)
+        said += on_settings(outcome, data.study, asked)
     figures = outcome.figures() | {"gaps_with_other_offices": others, "each_trial": outcome.each_trial()}
     return Run(**made, **for_json(figures), method=method, notes=data.notes, remarks=tuple(said))
-
-
-def _without_blocks(table: Table, seed: int) -> dict[str, Any]:
-    rows, features = table.features.shape
-    made = {"data": table.name, "rows": rows, "features": features, "seed": int(seed), "intercept": True}
-    unused = dict.fromkeys(("offices", "rounds", "rho", "penalty", "steps", "mode"))
-    return made | unused | {"blocks_passed": (), "blocks_tested": 0}

@@ -1,6 +1,8 @@
-"""Progress on standard error, shown only once the work has turned out to be long."""
+"""On standard error: notes, and progress once the work has turned out to be long."""
 
+import logging
 import sys
+from collections.abc import Iterable
 from typing import TypeVar
 
 from tqdm import tqdm
@@ -19,3 +21,8 @@ def watched(title: str, work: Work[T]) -> T:
         result = finish(work, lambda share: bar.update(min(share, 1) - bar.n))
         bar.n = 1
     return result
+
+
+def report(notes: Iterable[object]) -> None:
+    for note in notes:
+        logging.getLogger("dicpf").warning("%s", note)

@@ -33,5 +33,4 @@ def run(request: Request) -> Iterator[Update]:
         yield Update({"methods-knob": figure(running=True)}, progress=index / (len(values) + 1))
         traced = yield from watch(part(field.curve(method, [value]), index, len(values) + 1))
         curve += points(traced)
-    results = {"points": for_json([point._asdict() for point in curve])}
-    yield Update({"methods-knob": figure(refusal=traced.refusal)}, results)
+    yield Update({"methods-knob": figure(refusal=traced.refusal)}, {"points": for_json(curve)})

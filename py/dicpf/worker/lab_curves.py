@@ -18,7 +18,7 @@ def run(request: Request) -> Iterator[Update]:
         curve = yield from watch(trace(request.study, method, request.rho, request.rng()))
         kept[method] = depends_on(request, method), curve
     curves = {
-        method.name: {f"{100 * share:g}": scores.estimate._asdict() for share, scores in curve.points.items()}
+        method.name: {f"{100 * share:g}": scores.estimate for share, scores in curve.points.items()}
         for method, curve in ready(request).items()
     }
     yield Update(drawn(request, records), {"curves": for_json(curves)})

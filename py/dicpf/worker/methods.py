@@ -40,5 +40,5 @@ def run(request: Request) -> Iterator[Update]:
         if found:
             yield Update(_figures(request, found), progress=index / len(ORDER))
         found[method.name] = yield from watch(part(field.at_default(method), index, len(ORDER)))
-    points = {name: each._asdict() for name, each in found.items() if isinstance(each, Point)}
+    points = {name: each for name, each in found.items() if isinstance(each, Point)}
     yield Update(_figures(request, found), {"points": for_json(points)})

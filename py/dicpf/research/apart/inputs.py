@@ -1,8 +1,7 @@
 """What the four steps take: a table as a path or a data frame, and a document as a path or itself."""
 
-import logging
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -64,8 +63,3 @@ def check_out(out: PathLike | None, *inputs: object) -> None:
         raise DicpfError(
             f"{out} holds an office's flipped answers, which would be lost. Choose another name."
         )
-
-
-def report(notes: Iterable[object]) -> None:
-    for note in notes:
-        logging.getLogger("dicpf").warning("%s", note)

@@ -20,7 +20,7 @@ from dicpf.modeler import coins
 from dicpf.research.apart import inputs
 from dicpf.research.saving import PathLike, save
 from dicpf.research.settings import check
-from dicpf.research.watching import watched
+from dicpf.research.watching import report, watched
 
 SCHEMA_OPTIONS = ("yes_values", "yes_at_least", "leave_out", "keep", "categories")
 Named = list[tuple[str, Message]]
@@ -32,7 +32,7 @@ def make_schema(public: Any, *, id: str, label: str, out: PathLike | None = None
     source, how = inputs.table(public, id, options, SCHEMA_OPTIONS)
     choices = Choices(label, "", **{name: options[name] for name in SCHEMA_OPTIONS if name in options})
     schema, notes = watched("Reading", making(source, how, id, choices))
-    inputs.report(notes)
+    report(notes)
     if out is not None:
         save(out, schema.to_json())
     return schema
@@ -68,7 +68,7 @@ def train(
     used, dropped = answered_rows(sheet, {"outcome": yes.column})
     check_outcome(sheet, yes, yes.members[used])
     features, filled = schema.encode(sheet)
-    inputs.report([*sheet.notes, *dropped, *filled])
+    report([*sheet.notes, *dropped, *filled])
     rows = sorted(np.flatnonzero(used).tolist(), key=names.__getitem__)  # so the file's order is immaterial
     features, labels = features[rows], yes.members[rows]
 
@@ -89,7 +89,7 @@ def predict(
     inputs.check_out(out, model, table)
     model = inputs.document(SavedModel, model)
     predictions = watched("Reading", model.predicting(*inputs.table(table, model.schema.id or "", options)))
-    inputs.report(predictions.notes)
+    report(predictions.notes)
     if out is not None:
         save(out, predictions.to_csv())
     return predictions
@@ -135,7 +135,7 @@ def _joined(named: Named, places: dict[str, int]) -> list[CoinsMessage]:
             text += f"{quoted_list(strangers)}."
             if len(strangers) == len(answers):
                 raise DicpfError(f"{text} None matches; the table's are like {quoted(next(iter(places)))}.")
-            inputs.report([f"{text} Those answers are not used."])
+            report([f"{text} Those answers are not used."])
         rows = np.array([places.get(key, -1) for key in answers])
         messages.append(
             CoinsMessage(
@@ -143,13 +143,9 @@ def _joined(named: Named, places: dict[str, int]) -> list[CoinsMessage]:
             )
         )
     if unanswered := [key for key, place in places.items() if place >= 0 and key not in senders]:
-        inputs.report(
-            [f"No office answered for {counted(len(unanswered), 'id')}: {quoted_list(unanswered)}."]
-        )
+        report([f"No office answered for {counted(len(unanswered), 'id')}: {quoted_list(unanswered)}."])
     if len({message.question for _, message in named}) > 1:
-        inputs.report(
-            ["The offices named the group in different words. Check that they all mean the same one."]
-        )
+        report(["The offices named the group in different words. Check that they all mean the same one."])
     return messages
 
 

@@ -24,7 +24,7 @@ from dicpf.office.dictionary import OWN_ROUNDS
 from dicpf.research.apart import inputs
 from dicpf.research.saving import PathLike, check_writable, save
 from dicpf.research.settings import check
-from dicpf.research.watching import watched
+from dicpf.research.watching import report, watched
 from dicpf.table import LEARNING_ROWS
 
 GROUP_OPTIONS = ("group_values", "group_at_least", "group_below")
@@ -66,11 +66,11 @@ def make_message(
         )
     side = split(sheet.column(private), "form the group", *map(options.get, GROUP_OPTIONS))
     _check_copies(sheet, side)
-    inputs.report([*sheet.notes, *sides(side, "form the group")])
+    report([*sheet.notes, *sides(side, "form the group")])
     if len(blanks := sheet.rows[side.column.blank]):
         marks = f", counting {quoted_list(side.column.marks, 3)}" * bool(side.column.marks)
         fate = "get a fair coin" if method == "coins" else "play no part in the test"
-        inputs.report([f"The private column is blank in {named_rows(blanks)}{marks}. Such rows {fate}."])
+        report([f"The private column is blank in {named_rows(blanks)}{marks}. Such rows {fate}."])
 
     if method == "blocks":
         message = Message("blocks", made_for, atoms=_passing(schema, sheet, names, side, rho))
@@ -160,9 +160,7 @@ def _flipped(names: list[str], side: Split, epsilon: float, earlier: Message | N
     new = np.flatnonzero([name not in kept for name in names])
     answers = coins.flip(epsilon, None, group=side.members[new], blank=side.column.blank[new])
     if kept:
-        inputs.report(
-            [f"Kept the {len(kept):,} earlier answers, and flipped {counted(len(new), 'new one')}."]
-        )
+        report([f"Kept the {len(kept):,} earlier answers, and flipped {counted(len(new), 'new one')}."])
     return dict(
         sorted([*kept.items(), *zip([names[row] for row in new], answers.astype(int).tolist(), strict=True)])
     )
@@ -173,7 +171,7 @@ def _passing(
 ) -> tuple[tuple[float, ...], ...]:
     """Rows go in the order of their ids, and atoms are sorted, so that neither order tells anything."""
     features, notes = schema.encode(sheet)
-    inputs.report(notes)
+    report(notes)
     order = np.array(sorted(range(len(names)), key=names.__getitem__))
     known = order[~side.column.blank[order]]
     if np.bincount(side.members[known], minlength=2).min() < limits.MIN_GROUP:
@@ -188,5 +186,5 @@ def _passing(
     links = np.abs(blocks.covariances(tested, atoms, group=side.members[known]))
     rho = links.max(initial=0) * OPENING / CRIME_LARGEST_COVARIANCE if rho is None else rho
     if not (links <= rho).any() and len(links):
-        inputs.report([f"No block passes at rho = {rho:.3g}. The first would at {links.min():.3g}."])
+        report([f"No block passes at rho = {rho:.3g}. The first would at {links.min():.3g}."])
     return tuple(sorted(map(tuple, atoms[links <= rho].tolist())))
