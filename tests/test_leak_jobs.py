@@ -183,7 +183,7 @@ def test_stand_ins_are_learned_once_for_as_many_rounds_as_the_offices(session, m
     next(update for update in cancelled if update.progress > 0.4)
     cancelled.close()
     first = press(session, "leak.run", table=name, rounds=rounds)
-    np.testing.assert_array_equal(session.derived("stand-ins", list), expected)
+    np.testing.assert_array_equal(session.study(name, rounds).kept["stand-ins"], expected)
     monkeypatch.delattr("dicpf.worker.leak.learning")
     assert press(session, "leak.run", table=name, rounds=rounds).values == first.values
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from dicpf.arrays import Bools, Floats
 from dicpf.attacks.likelihood import Evidence
-from dicpf.numerics.lbfgs import minimise
+from dicpf.numerics.lbfgs import Minima, minimise
 from dicpf.numerics.linear import gram_of
 from dicpf.numerics.whitening import Whitening
 
@@ -143,13 +143,12 @@ def _most_likely(evidence: Evidence, blurs: Floats, starts: Floats, widening: fl
     inverse = np.linalg.inv(root)
     back = np.ascontiguousarray(inverse.T)
 
-    def descend(points: Floats, widths: Floats) -> tuple[Floats, Floats]:
+    def descend(points: Floats, widths: Floats) -> Minima:
         def objective(points: Floats) -> tuple[Floats, Floats]:
             values, gradients = evidence.surprise(np.vecdot(points[:, None], back), widths)
             return values, np.vecdot(gradients[:, None], inverse)
 
-        minima = minimise(objective, points, TOLERANCE)
-        return minima.points, minima.values
+        return minimise(objective, points, TOLERANCE)
 
     nudges = START_SIZE * starts @ root
     rough, _ = descend(nudges, widening * blurs)

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from dicpf.evaluation.frontiers import Curve, Fold, first_folds, joined, trace_over
-from dicpf.evaluation.measures import Scores
+from dicpf.evaluation.frontiers import Curve, Fold, first_folds, trace_over
+from dicpf.evaluation.measures import Scores, pooled
 from dicpf.evaluation.runs import draw
 from dicpf.evaluation.study import Asked, Study
 from dicpf.methods import METHODS
@@ -110,7 +110,7 @@ def best(curve: Curve, limit: float, nothing: Curve) -> Best | None:
         idle[0] if setting is None else tested[setting]
         for setting, tested, idle in zip(settings, curve.on_test, nothing.on_test, strict=True)
     ]
-    found = point(0, joined(chosen))
+    found = point(0, pooled(chosen))
     return Best(found.gap, found.error, found.flagged, settings)
 
 

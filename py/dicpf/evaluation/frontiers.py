@@ -9,7 +9,7 @@ import numpy as np
 
 from dicpf.arrays import Bools, Floats, Ints
 from dicpf.errors import DicpfError
-from dicpf.evaluation.measures import Scores, score
+from dicpf.evaluation.measures import Scores, pooled, score
 from dicpf.evaluation.study import Study
 from dicpf.methods.method import Access, Method, Trial
 from dicpf.methods.ridge import GroupCuts
@@ -58,16 +58,12 @@ class Curve:
     def points(self) -> dict[float, Scores]:
         """Each value's scores over all the trials that have it."""
         found = {value: [trial[value] for trial in self.on_test if value in trial] for value in self.values}
-        return {value: joined(scores) for value, scores in found.items() if scores}
+        return {value: pooled(scores) for value, scores in found.items() if scores}
 
     @property
     def trials(self) -> int:
         """How many have any point."""
         return sum(map(bool, self.on_test))
-
-
-def joined(scores: Sequence[Scores]) -> Scores:
-    return Scores(np.concatenate([each.counts for each in scores]))
 
 
 def first_folds(study: Study, rho: float, trials: int) -> list[Fold]:

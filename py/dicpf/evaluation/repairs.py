@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any, get_args
 
 import numpy as np
@@ -10,12 +10,14 @@ import numpy as np
 from dicpf.arrays import Floats
 from dicpf.errors import DicpfError
 from dicpf.evaluation.measures import Scores, score, summarise
+from dicpf.evaluation.runs import DRAWS, Outcome, later_draw, yardsticks
+from dicpf.evaluation.study import Study
 from dicpf.messages import EPSILON, flip_chance
 from dicpf.modeler import coins
 from dicpf.numerics.linear import Equations
 from dicpf.office.coins import send
-from dicpf.progress import Work
-from dicpf.table import FEW_TRIALS, Table
+from dicpf.progress import Work, part
+from dicpf.table import FEW_TRIALS, TRIALS, Table
 
 
 @dataclass(frozen=True)
@@ -105,3 +107,33 @@ def train(
     tests = table.tests[list(models)]
     scores = score(flags, table.labels[tests], group=table.group[tests])
     return Repaired(flipping, list(models), list(models.values()), np.array(test_scores), scores, refusals)
+
+
+def of_coins(table: Table, flipping: Flipping, seed: int) -> Work[Outcome]:
+    """A whole run of coin flips, on the splits that blocks would get. They need no dictionary."""
+    study = _for_coins(table, seed)
+    training = train(study.table, flipping, np.random.default_rng(seed), TRIALS, study.splits.systems)
+    repaired = yield from part(training, 0, 2)
+    if repaired.refusals:  # The yardsticks leave out the same trials.
+        kept = study.table.shuffles[repaired.trials]
+        study = Study(replace(study.table, shuffles=kept), study.dictionaries)
+    return Outcome(repaired.scores, (yield from part(yardsticks(study), 1, 2)), [], coins=repaired)
+
+
+def with_coins(outcome: Outcome, table: Table, flipping: Flipping, seed: int) -> Work[Outcome]:
+    """A run of blocks, with what `of_coins` gives beside it."""
+    study, rng = _for_coins(table, seed), np.random.default_rng(seed)
+    try:
+        repaired = yield from train(study.table, flipping, rng, TRIALS, study.splits.systems)
+    except DicpfError as error:
+        return replace(outcome, coins_refusal=str(error))
+    return replace(outcome, coins=repaired)
+
+
+def _for_coins(table: Table, seed: int) -> Study:
+    shuffles = table.shuffles
+    if table.is_own:
+        shuffles = np.concatenate(
+            [shuffles[:1], *(later_draw(table, n, seed).shuffles for n in range(1, DRAWS))]
+        )
+    return Study(replace(table, shuffles=shuffles, ordinary_counts=None), np.empty(0))

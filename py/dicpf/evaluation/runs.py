@@ -39,10 +39,6 @@ class Outcome:
     coins: "Repaired | None" = None
     coins_refusal: str = ""
 
-    @property
-    def is_of_coins(self) -> bool:
-        return not self.settings
-
     def figures(self) -> dict[str, Any]:
         nothing, ordinary = summarise(self.beside["do_nothing"].errors), self.beside["ordinary"].estimate
         return describe(self.scores) | {
@@ -69,7 +65,7 @@ class Outcome:
             {"trial": index + 1} | {name: values[index] for name, values in columns.items()}
             for index in range(len(inside))
         ]
-        if self.coins and self.is_of_coins:
+        if self.coins and not self.settings:  # the run is of coin flips alone
             return [trial | more for trial, more in zip(trials, self.coins.each_trial(), strict=True)]
         return trials
 

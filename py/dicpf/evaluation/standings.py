@@ -1,6 +1,5 @@
 """Five ways to decide, on the same trials: two yardsticks, DicPF twice over, and coin flips."""
 
-from collections.abc import Iterator
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -41,10 +40,9 @@ def with_blocks(study: Study, learner: str, rng: np.random.Generator, trials: in
 
 def with_coins(repaired: Repaired) -> Standing:
     """ "guesses" holds, for each model that was repaired, the modeler's range for its gap and the truth."""
-    return standing(repaired.scores) | {"statuses": repaired.statuses, "guesses": list(_guesses(repaired))}
-
-
-def _guesses(repaired: Repaired) -> Iterator[tuple[float, float, float]]:
-    for model, truth in zip(repaired.models, repaired.signed_gaps.tolist(), strict=True):
-        if model.status == "repaired" and truth == truth:
-            yield *model.estimate.interval(repaired.test_scores.shape[1]), truth
+    guesses = [
+        (*model.estimate.interval(repaired.test_scores.shape[1]), truth)
+        for model, truth in zip(repaired.models, repaired.signed_gaps.tolist(), strict=True)
+        if model.status == "repaired" and truth == truth
+    ]
+    return standing(repaired.scores) | {"statuses": repaired.statuses, "guesses": guesses}

@@ -61,10 +61,9 @@ def fit(
     *,
     allowed_gap: float = 0.0,
     share: float | None = None,
-    system: Equations | None = None,
 ) -> CoinModel:
     """The most accurate model found whose estimated gap is allowed. It flags a `share`, if given one."""
-    return prepare(features, labels, messages, system).model(allowed_gap, share)
+    return prepare(features, labels, messages).model(allowed_gap, share)
 
 
 def prepare(

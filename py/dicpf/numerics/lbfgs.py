@@ -2,8 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -19,8 +18,7 @@ SUFFICIENT_FALL = 1e-4  # Armijo's constant
 ROUNDING = 1e-13  # relative changes in value below this say nothing about a step
 
 
-@dataclass(frozen=True, eq=False)
-class Minima:
+class Minima(NamedTuple):
     points: Floats  # starts × unknowns
     values: Floats
 

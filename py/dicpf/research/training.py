@@ -8,7 +8,7 @@ import numpy as np
 from dicpf.arrays import for_json
 from dicpf.datasets.dictionaries import other_offices
 from dicpf.errors import DicpfError
-from dicpf.evaluation import coin_runs, runs
+from dicpf.evaluation import repairs, runs
 from dicpf.figures.remarks import on_settings, remarks
 from dicpf.research.provenance import Result
 from dicpf.research.settings import check, check_flipping, check_method
@@ -79,10 +79,10 @@ def run(
     check_method(method, asked)
     table, others = data.table, None
     if method == "coins":
-        outcome = watched("Training", coin_runs.of_coins(table, flipping, seed))
+        outcome = watched("Training", repairs.of_coins(table, flipping, seed))
     elif table.is_own:
         outcome = watched("Training", runs.over_draws(data.study, asked, seed, data.rounds, []))
-        outcome = watched("Coin flips", coin_runs.with_coins(outcome, table, flipping, seed))
+        outcome = watched("Coin flips", repairs.with_coins(outcome, table, flipping, seed))
     elif (epsilon, allowed_gap, share) != (None, None, None):
         raise DicpfError("Epsilon, an allowed gap and a share are for coin flips: choose the method coins.")
     else:

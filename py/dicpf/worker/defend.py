@@ -7,7 +7,6 @@ from dicpf.errors import DicpfError
 from dicpf.evaluation.audits import FLIPS, NO_DEFENCE, RESPONSES, defend
 from dicpf.figures.defend import figures
 from dicpf.figures.words import DoNothing
-from dicpf.progress import part
 from dicpf.table import FEW_TRIALS
 from dicpf.worker.leak import hiding, whitening_of
 from dicpf.worker.protocol import Request, Update, watch
@@ -32,7 +31,7 @@ def run(request: Request) -> Iterator[Update]:
     results = []
     for index, defence in enumerate(defences):
         work = defend(study, whitening, defence, rho, request.study.recipe, request.rng())
-        results.append((yield from watch(part(work, index, len(defences)))))
+        results.append((yield from watch(work, index, len(defences))))
         yield Update(figures(study.table, results, lazy), progress=(index + 1) / len(defences))
     levels = [
         {"level": each.defence.level, "shuffles_as_good": each.luck.matched} | for_json(each.medians)

@@ -9,7 +9,6 @@ from dicpf.figures import knob
 from dicpf.figures.methods import full_title
 from dicpf.methods import ELEVEN, named
 from dicpf.paper import comparable_rows
-from dicpf.progress import part
 from dicpf.worker.methods import drawn
 from dicpf.worker.protocol import Request, Update, watch
 
@@ -24,13 +23,13 @@ def idle(request: Request) -> Iterator[Update]:
 def run(request: Request) -> Iterator[Update]:
     study, method = request.study, named(request.settings.get("method", ELEVEN[0].name))
     values, yardsticks = method.knob.values, {}
-    field = yield from watch(part(drawn(request), 0, len(values) + 1))
+    field = yield from watch(drawn(request), 0, len(values) + 1)
     for one in YARDSTICKS:
-        yardsticks[one.name] = yield from watch(part(field.at_default(one), 0, len(values) + 1))
+        yardsticks[one.name] = yield from watch(field.at_default(one), 0, len(values) + 1)
     curve: list[Point] = []
     figure = partial(knob.figure, method, curve, yardsticks, comparable_rows(study.table).get(method.name))
     for index, value in enumerate(values, 1):
         yield Update({"methods-knob": figure(running=True)}, progress=index / (len(values) + 1))
-        traced = yield from watch(part(field.curve(method, [value]), index, len(values) + 1))
+        traced = yield from watch(field.curve(method, [value]), index, len(values) + 1)
         curve += points(traced)
     yield Update({"methods-knob": figure(refusal=traced.refusal)}, {"points": for_json(curve)})

@@ -15,7 +15,7 @@ from dicpf.figures.leak import figures
 from dicpf.figures.leak_columns import other_columns
 from dicpf.numerics.whitening import Whitening, whiten
 from dicpf.office import dictionary
-from dicpf.progress import Work, part
+from dicpf.progress import Work
 from dicpf.worker.payloads import unpack_arrays
 from dicpf.worker.protocol import Request, Update, watch
 from dicpf.worker.session import BUILT_IN
@@ -41,12 +41,10 @@ def run(request: Request) -> Iterator[Update]:
     if 0 < study.blocks.passing(rho).sum() < blocks:
         stand_ins = yield from watch(_stand_ins(request))
         attackers = audits.both_attackers(study, whitening_of(request), rho, stand_ins)
-    attacks = yield from watch(
-        part(audits.audit(study, attackers, rho, request.recipe, request.rng()), 0, 10)
-    )
+    attacks = yield from watch(audits.audit(study, attackers, rho, request.recipe, request.rng()), 0, 10)
     yield Update(figures(study.table, blocks, attacks), progress=0.1)
     work = audits.with_luck(attacks, study, attackers, rho, request.rng())
-    attacks = yield from watch(part(work, 1 / 9, 10 / 9))
+    attacks = yield from watch(work, 1 / 9, 10 / 9)
     first = attacks.rankings.get("knowing_rows")
     values = {name: asdict(verdict) if verdict else None for name, verdict in attacks.verdicts.items()} | {
         "sent": attacks.sent,

@@ -9,7 +9,7 @@ from dicpf.figures.chart import Figure
 from dicpf.methods import ELEVEN
 from dicpf.office.dictionary import OWN_ROUNDS
 from dicpf.paper import comparable_rows, family
-from dicpf.progress import Work, part
+from dicpf.progress import Work
 from dicpf.worker.protocol import Request, Update, watch
 
 TRIALS = 5
@@ -34,11 +34,11 @@ def idle(request: Request) -> Iterator[Update]:
 
 
 def run(request: Request) -> Iterator[Update]:
-    field = yield from watch(part(drawn(request), 0, len(ORDER)))
+    field = yield from watch(drawn(request), 0, len(ORDER))
     found: dict[str, Point | str] = {}
     for index, method in enumerate(ORDER):
         if found:
             yield Update(_figures(request, found), progress=index / len(ORDER))
-        found[method.name] = yield from watch(part(field.at_default(method), index, len(ORDER)))
+        found[method.name] = yield from watch(field.at_default(method), index, len(ORDER))
     points = {name: each for name, each in found.items() if isinstance(each, Point)}
     yield Update(_figures(request, found), {"points": for_json(points)})

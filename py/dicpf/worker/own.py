@@ -6,9 +6,8 @@ from typing import Any
 
 from dicpf.arrays import for_json
 from dicpf.errors import DicpfError
-from dicpf.evaluation import coin_runs, runs
+from dicpf.evaluation import repairs, runs
 from dicpf.evaluation.learning import learning
-from dicpf.evaluation.repairs import Flipping
 from dicpf.evaluation.study import OPENING, Asked, Study
 from dicpf.figures import beside
 from dicpf.figures.filter import stop_name
@@ -78,7 +77,9 @@ def train(request: Request) -> Iterator[Update]:
             yield Update(_renamed(training.shown(study.table, runs.joined(done))).figures, progress=share)
         else:
             yield Update(progress=share)
-    outcome = yield from watch(coin_runs.with_coins(runs.joined(done), study.table, Flipping(), request.seed))
+    outcome = yield from watch(
+        repairs.with_coins(runs.joined(done), study.table, repairs.Flipping(), request.seed)
+    )
     record = runs.provenance(study, asked, request.seed, rounds) | outcome.figures()
     said = remarks(outcome) + on_settings(outcome, study, asked)
     record |= {"remarks": said, "each_trial": outcome.each_trial()} | _in_use(request).origin

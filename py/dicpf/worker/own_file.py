@@ -14,7 +14,6 @@ from typing import TYPE_CHECKING
 
 from dicpf.errors import DicpfError
 from dicpf.figures.words import OFFICES, spelled
-from dicpf.progress import part
 from dicpf.worker.protocol import Request, Update, watch
 
 if TYPE_CHECKING:
@@ -82,7 +81,7 @@ def chosen(request: Request) -> Generator[Update, None, Prepared]:
     sheet, desk.checked = opened(request).sheet, None
     work = preparing(sheet, Choices(**asked["choices"]))
     # Preparing is brief beside the learning that follows it, so it takes none of the progress bar.
-    prepared = yield from watch(part(work, 0, math.inf))
+    prepared = yield from watch(work, 0, math.inf)
     desk.checked = key, prepared
     return prepared
 

@@ -9,7 +9,6 @@ import numpy as np
 
 from dicpf.messages import EPSILON
 from dicpf.office import coins
-from dicpf.progress import part
 from dicpf.worker import own_file
 from dicpf.worker.protocol import Request, Update, watch
 
@@ -33,8 +32,8 @@ def rows(request: Request) -> Iterator[Update]:
     used = np.isin(opened.sheet.rows, np.asarray(prepared.table.row_numbers))
     others = [column.only(used) for column in opened.sheet.columns if column is not private]
     hidden = {private.name, *copies(others, group=prepared.table.group)}
-    source = yield from watch(part(extracting(opened.data, opened.sheet.name, opened.how), 0, 2))
-    predictions = yield from watch(part(fitted.predicting(source, opened.how), 1, 2))
+    source = yield from watch(extracting(opened.data, opened.sheet.name, opened.how), 0, 2)
+    predictions = yield from watch(fitted.predicting(source, opened.how), 1, 2)
     text = predictions.beside({name: source.texts(name) for name in source.cells if name not in hidden})
     yield Update(values={"text": f"\ufeff{text}", "summary": fitted.training.summary})
 

@@ -54,9 +54,10 @@ class Request:
         return np.random.default_rng(self.seed)
 
     def derived(self, name: str, make: Callable[[Study], T]) -> T:
-        """`make(study)`, kept for as long as the study is in use."""
-        study = self.study
-        return self.session.derived(name, lambda: make(study))
+        """`make(study)`, kept for as long as the study is in use. Never a button's result."""
+        if name not in (study := self.study).kept:
+            study.kept[name] = make(study)
+        return study.kept[name]
 
 
 @dataclass(frozen=True)
@@ -71,11 +72,11 @@ class Update:
 Job: TypeAlias = Callable[[Request], Iterator[Update]]
 
 
-def watch(work: Work[T]) -> Generator[Update, None, T]:
-    """`result = yield from watch(work)` passes the work's progress on to the page."""
+def watch(work: Work[T], index: float = 0, count: float = 1) -> Generator[Update, None, T]:
+    """`result = yield from watch(work)` passes the work's progress on to the page, as `part` would."""
     while True:
         try:
-            yield Update(progress=next(work))
+            yield Update(progress=(index + next(work)) / count)
         except StopIteration as end:
             return end.value
 

@@ -1,15 +1,13 @@
 """What the worker keeps between jobs: the tables opened so far, and the one study in use."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any
 
 from dicpf.arrays import Floats
 from dicpf.errors import DicpfError
 from dicpf.evaluation.study import Study
 from dicpf.table import Table
 
-T = TypeVar("T")
 BUILT_IN = 0
 LEARNED_SETS = 3
 NOT_OPEN = "That table is not open any more. Pick it again."
@@ -23,7 +21,6 @@ class Session:
     # What one section's jobs hand on to its later ones, under the section's id.
     shelf: dict[str, Any] = field(default_factory=dict)
     _study: Study | None = None
-    _derived: dict[str, Any] = field(default_factory=dict)
 
     def add(self, name: str, table: Table, dictionaries: Floats) -> None:
         """Open a table, in place of any other of that name."""
@@ -49,11 +46,5 @@ class Session:
             raise DicpfError(NOT_OPEN)
         dictionaries = self.dictionaries[name, rounds]
         if self._study is None or self._study.dictionaries is not dictionaries:
-            self._study, self._derived = Study(self.tables[name], dictionaries), {}
+            self._study = Study(self.tables[name], dictionaries)
         return self._study
-
-    def derived(self, name: str, make: Callable[[], T]) -> T:
-        """Something that depends only on the study in use, made once. Never a button's result."""
-        if name not in self._derived:
-            self._derived[name] = make()
-        return self._derived[name]

@@ -6,10 +6,9 @@ from functools import partial
 
 import numpy as np
 
-from dicpf.evaluation import coin_runs, experiments
+from dicpf.evaluation import repairs
 from dicpf.evaluation.frontiers import Curve, trace
 from dicpf.evaluation.measures import Scores
-from dicpf.evaluation.repairs import Flipping
 from dicpf.evaluation.study import Study
 from dicpf.evaluation.tries import LEAST_PENALTY, attempt, corners
 from dicpf.methods import ridge, share_methods
@@ -18,7 +17,7 @@ from dicpf.modeler.learner import Recipe
 from dicpf.modeler.model import Model
 from dicpf.paper import Printed, comparable
 from dicpf.research.findings import Finding
-from dicpf.research.findings.replication import spread
+from dicpf.research.findings.replication import spread, trained
 from dicpf.research.sources import Data
 from dicpf.research.watching import watched
 from dicpf.table import FEW_TRIALS, TRIALS
@@ -31,8 +30,9 @@ SMALL_SHARES = (0.02, 0.04)
 def steps(data: Data, seed: int) -> Finding:
     study, models = data.study, {}
     for weight in 10.0, 1.0:
-        work = experiments.train(study, study.rho(), Recipe(weight, MANY_STEPS), np.random.default_rng(seed))
-        models[f"penalty {weight:g}"] = spread(watched("Training", work).scores)
+        models[f"penalty {weight:g}"] = spread(
+            trained(study, study.rho(), Recipe(weight, MANY_STEPS), seed).scores
+        )
     return {"steps": MANY_STEPS, "models": models}
 
 
@@ -57,10 +57,8 @@ def penalty(data: Data, seed: int) -> Finding:
     for side, rho in ("passing", study.rho()), ("all", math.inf):
         models = found[side] = {}
         for weight in LEAST_PENALTY, 1.0, study.penalty:
-            work = experiments.train(
-                study, rho, Recipe(weight, None), np.random.default_rng(seed), FEW_TRIALS
-            )
-            models[f"lasso {weight:g}"] = _figures(watched("Lasso", work).scores)
+            lasso = trained(study, rho, Recipe(weight, None), seed, FEW_TRIALS)
+            models[f"lasso {weight:g}"] = _figures(lasso.scores)
         for weight in ridge.LIGHT_PENALTY, ridge.HEAVY_PENALTY:
             models[f"ridge {weight:g}"] = _one(study, rho, seed, partial(_ridge_on_blocks, weight))
     return found
@@ -126,7 +124,7 @@ def curves(data: Data, seed: int) -> Finding:
 def coins(data: Data, seed: int) -> Finding:
     models = {}
     for name, epsilon in {"epsilon 1": 1.0, "epsilon 2": 2.0, "no flips": math.inf}.items():
-        outcome = watched("Coin flips", coin_runs.of_coins(data.table, Flipping(epsilon), seed))
+        outcome = watched("Coin flips", repairs.of_coins(data.table, repairs.Flipping(epsilon), seed))
         statuses = outcome.figures()["coins"]["statuses"]
         models[name] = _figures(outcome.scores) | {
             key: statuses[key] for key in ("fell back", "no gap shown")

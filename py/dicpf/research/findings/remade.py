@@ -7,10 +7,10 @@ from dataclasses import replace
 import numpy as np
 
 from dicpf.arrays import Bools
-from dicpf.attacks import baselines
 from dicpf.attacks.genetic import evolve
 from dicpf.evaluation import audits, experiments
 from dicpf.evaluation.comparison import YARDSTICKS, Point, agrees, contest
+from dicpf.evaluation.exposure import Exposure
 from dicpf.evaluation.frontiers import first_folds
 from dicpf.evaluation.measures import accuracy, score, summarise
 from dicpf.evaluation.study import SWEEP, Study
@@ -22,6 +22,7 @@ from dicpf.numerics.whitening import whiten
 from dicpf.paper import TABLES, comparable, family, privacy_loss
 from dicpf.progress import finish
 from dicpf.research.findings import Finding
+from dicpf.research.findings.replication import trained
 from dicpf.research.sources import Data
 from dicpf.research.watching import watched
 from dicpf.table import FEW_TRIALS
@@ -61,7 +62,7 @@ def figure2(data: Data, seed: int) -> Finding:
     line = privacy_loss(data.table)
     return {
         "runs": ATTACK_RUNS,
-        "lazy_guess": _lazy(study),
+        "lazy_guess": Exposure(study.table).lazy.accuracy,
         "papers_line": line,
         "over_that_line": line and [name for name, row in rows.items() if row["accuracy"] > line],
         # Among seven models, one would often be two standard errors up by luck.
@@ -92,7 +93,7 @@ def figure3(data: Data, seed: int) -> Finding:
     return {
         "runs": ATTACK_RUNS,
         "shuffles": SHUFFLES,
-        "lazy_guess": _lazy(study),
+        "lazy_guess": Exposure(study.table).lazy.accuracy,
         "genetic_finds_more_when_filtered": _above(genetic["filtered"], genetic["unfiltered"], "accuracy"),
         "genetic": genetic,
         "pattern": patterns | {"shuffled column": pattern(shuffled, study.rho())},
@@ -122,10 +123,9 @@ def _trend(settings: dict[str, tuple[float, float]], study: Study, name: str) ->
     """
     share, rows = float(study.table.labels.mean()), {}
     for key, (rho, penalty) in settings.items():
-        recipe, rng = Recipe(penalty, steps=None), np.random.default_rng(0)  # an exact solver draws nothing
+        recipe = Recipe(penalty, steps=None)  # an exact solver draws nothing, so any seed will do
         own, fixed = (
-            watched("Lasso", experiments.train(study, rho, each, rng, FEW_TRIALS))
-            for each in (recipe, replace(recipe, rule=share))
+            trained(study, rho, one, 0, FEW_TRIALS) for one in (recipe, replace(recipe, rule=share))
         )
         used = np.array([np.count_nonzero(model.coefficients) for model in own.models])
         control = summarise(np.where(used > 0, fixed.scores.gaps, np.nan))
@@ -171,10 +171,6 @@ def _attacked(study: Study, flags: Bools, seed: int) -> dict[str, float]:
         "error": float(scores.errors[0]),
         "flagged": float(flags.mean()),
     }
-
-
-def _lazy(study: Study) -> float:
-    return accuracy(baselines.lazy(group=study.table.group), group=study.table.group)
 
 
 def _above(one: dict[str, float], other: dict[str, float], key: str, errors: float = 2) -> bool:

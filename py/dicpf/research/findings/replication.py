@@ -8,7 +8,7 @@ from dicpf.evaluation import experiments
 from dicpf.evaluation.exposure import Exposure
 from dicpf.evaluation.learning import Lesson, correlations, never_moved
 from dicpf.evaluation.measures import Scores, summarise
-from dicpf.evaluation.study import SWEEP
+from dicpf.evaluation.study import SWEEP, Study
 from dicpf.figures.filter import stop_name
 from dicpf.modeler.learner import MODES, Recipe
 from dicpf.office.dictionary import learn_offices
@@ -17,7 +17,7 @@ from dicpf.progress import Work
 from dicpf.research.findings import Finding
 from dicpf.research.sources import Data
 from dicpf.research.watching import watched
-from dicpf.table import FEW_TRIALS
+from dicpf.table import FEW_TRIALS, TRIALS
 
 MILESTONES = (0, 1, 10, 100, 1000)
 
@@ -25,6 +25,10 @@ MILESTONES = (0, 1, 10, 100, 1000)
 def spread(scores: Scores) -> dict[str, float]:
     gap, error = summarise(scores.gaps), summarise(scores.errors)
     return {"gap": gap.mean, "gap_sd": gap.deviation, "error": error.mean, "error_sd": error.deviation}
+
+
+def trained(study: Study, rho: float, recipe: Recipe, seed: int, trials: int = TRIALS) -> experiments.Trained:
+    return watched("Training", experiments.train(study, rho, recipe, np.random.default_rng(seed), trials))
 
 
 def table(data: Data, seed: int) -> Finding:
@@ -97,10 +101,7 @@ def train(data: Data, seed: int) -> Finding:
         figures = paper.gap, paper.gap_deviation, paper.error, paper.error_deviation
         models[name] = dict(zip(("gap", "gap_sd", "error", "error_sd"), figures, strict=True))
     for mode in MODES:
-        work = experiments.train(
-            study, study.rho(), Recipe(study.penalty, mode=mode), np.random.default_rng(seed)
-        )
-        scores = watched("Training", work).scores
+        scores = trained(study, study.rho(), Recipe(study.penalty, mode=mode), seed).scores
         models[mode] = spread(scores) | {
             "flagging_no_one": scores.flagging_no_one,
             "a_group_unflagged": int((scores.flagged == 0).any(axis=1).sum()),
