@@ -10,7 +10,7 @@ import pytest
 import dicpf
 from dicpf.cli import main
 from dicpf.datasets import authors as authors_files
-from dicpf.datasets.cited import cited
+from dicpf.datasets.tables import cited
 from dicpf.evaluation.luck import Luck
 from dicpf.paths import DATA
 

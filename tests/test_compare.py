@@ -13,7 +13,7 @@ import pytest
 from sklearn.linear_model import Lasso, Ridge
 
 import dicpf
-from dicpf.builder import markup, remade
+from dicpf.builder import markup, notes
 from dicpf.cli import main
 from dicpf.evaluation.comparison import Contest, Point, agrees, best, contest
 from dicpf.evaluation.frontiers import Curve
@@ -221,7 +221,7 @@ def studies():
 
 @pytest.fixture(scope="module")
 def found(studies):
-    return remade.context(studies)
+    return notes.remade(studies)
 
 
 @pytest.mark.slow
@@ -271,7 +271,7 @@ def test_the_notes_and_the_plots_show_what_reproduce_records(found, studies, cap
     assert rows["FRR"]["printed_gap"] == 0.3062 and rows["FRR"]["agrees"] is False
     assert {row.get("agrees") for row in found["methods"]["compas"]["methods"].values()} == {None}
     for name, (_, height) in FIGURES.items():
-        in_notes = remade.figures(found)[f"notes-{name}"].chart
+        in_notes = notes.figures(found)[f"notes-{name}"].chart
         assert (tmp_path / f"crime-{name}.svg").read_text(encoding="utf-8") == svg.file(in_notes, height)
     assert (tmp_path / "crime-methods.svg").exists()
 
@@ -283,7 +283,7 @@ def test_other_findings_change_the_notes_words(found, studies):
         source = '{% import "parts.html" as ui with context %}' + macros
         source += '{% include "sections/notes-remade.html" %}'
         given = {"remade": findings, "studies": studies, "paper": PRINTED, "computed": {}}
-        return markup.environment().from_string(source).render(given, idle=remade.figures(findings))
+        return markup.environment().from_string(source).render(given, idle=notes.figures(findings))
 
     other = found | {
         "figure2": found["figure2"] | {"over_that_line": ["DFRR"], "above_random_flags": ["DFRR"]},

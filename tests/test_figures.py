@@ -11,7 +11,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from dicpf.datasets.cited import cited
+from dicpf.datasets.tables import cited
 from dicpf.errors import NoBlockError
 from dicpf.evaluation.experiments import Attacked
 from dicpf.evaluation.exposure import Exposure

@@ -10,7 +10,7 @@ from jinja2 import ChoiceLoader, DictLoader
 import dicpf
 from dicpf.builder import markup, notes
 from dicpf.cli import main
-from dicpf.datasets.cited import cited
+from dicpf.datasets.tables import cited
 from dicpf.evaluation.exposure import Exposure
 from dicpf.paper import PRINTED
 

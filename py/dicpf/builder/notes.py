@@ -1,4 +1,4 @@
-"""What the researcher notes quote: the findings of `dicpf reproduce`, on the Crime table."""
+"""What the researcher notes quote: the findings of `dicpf reproduce`, mostly on the Crime table."""
 
 from functools import partial
 from typing import Any
@@ -6,8 +6,11 @@ from typing import Any
 from dicpf.builder.results import remembered
 from dicpf.datasets import dictionaries
 from dicpf.evaluation.study import Study
+from dicpf.figures.chart import Figure
 from dicpf.figures.learn import LINKED
+from dicpf.figures.remade import FIGURES
 from dicpf.figures.train import verdict
+from dicpf.paper import TABLES
 from dicpf.research import findings
 from dicpf.research.findings import Finding
 from dicpf.research.sources import Data
@@ -19,11 +22,7 @@ TELLING_AUC = 0.8
 
 
 def context(study: Study) -> dict[str, Any]:
-    data = Data(study.table, dictionaries.default_rounds(study.table))
-    found = {
-        name: remembered(f"finding.{name}", study, partial(findings.compute, name, data), [findings.__name__])
-        for name in QUOTED
-    }
+    found = {name: _finding(name, study) for name in QUOTED}
     return found | {
         "table": study.table.name,
         "heavy": f"lasso {study.penalty:g}",
@@ -48,3 +47,20 @@ def conclusions(found: dict[str, Finding], heavy: str) -> dict[str, bool]:
         "flips_cost": all(row["gap"] > plain["gap"] + SMALL_GAP for row in flips),
         "ignoring_flatters": any(row["auc_ignoring_noise"] < TELLING_AUC < row["auc"] for row in noisy),
     }
+
+
+def remade(studies: dict[str, Study]) -> dict[str, Any]:
+    """The paper's three tables, and its figures on Crime."""
+    return {name: _finding(name, studies["crime"]) for name in FIGURES} | {
+        "methods": {name: _finding("methods", studies[name]) for name in TABLES},
+        "heights": {name: height for name, (_, height) in FIGURES.items()},
+    }
+
+
+def figures(found: dict[str, Any]) -> dict[str, Figure]:
+    return {f"notes-{name}": draw(found[name]) for name, (draw, _) in FIGURES.items()}
+
+
+def _finding(name: str, study: Study) -> Finding:
+    compute = partial(findings.compute, name, Data(study.table, dictionaries.default_rounds(study.table)))
+    return remembered(f"finding.{name}", study, compute, [findings.__name__])

@@ -5,8 +5,8 @@ from importlib import import_module
 from typing import Any
 
 from dicpf.attacks.genetic import GENERATIONS, POPULATION
-from dicpf.builder import remade, results, story
-from dicpf.datasets.cited import cited
+from dicpf.builder import notes, results, story
+from dicpf.datasets.tables import cited
 from dicpf.evaluation.study import OPENING, STRICTER, SWEEP, Study
 from dicpf.figures import filter as filter_figure
 from dicpf.figures import meanings, printed
@@ -43,7 +43,7 @@ DEMOS = (
 def context(studies: dict[str, Study], opening: str) -> dict[str, Any]:
     """`studies` are the tables in the picker, and the page opens on `opening`."""
     study = studies[opening]
-    view, redone = filter_figure.view(study), remade.context(studies)
+    view, redone = filter_figure.view(study), notes.remade(studies)
     return story.context(studies, opening) | {
         "levels": LEVELS,
         "studies": studies,
@@ -57,13 +57,13 @@ def context(studies: dict[str, Study], opening: str) -> dict[str, Any]:
         "stop": view["stops"][study.stops.index(OPENING)],
         "strictnesses": [filter_figure.stop_name(stop) for stop in sorted(STRICTER + SWEEP)],
         "workers": {name: import_module(f"dicpf.worker.{name}") for name in DEMOS},
-        "idle": _figures("idle", study)
-        | story.idle(studies, opening)
-        | dict(results.outcome("meanings.idle", study).figures)
+        "idle": results.figures((f"{demo}.idle" for demo in (*DEMOS, "meanings", *story.BUTTONLESS)), study)
+        | story.on_income(studies["income"])
         | _printed(studies["compas"])
-        | remade.figures(redone),
+        | notes.figures(redone),
         "remade": redone,
-        "computed": _figures("run", study) | story.sequels(studies, opening),
+        "computed": results.figures((f"{demo}.run" for demo in DEMOS), study)
+        | story.sequels(studies, opening),
         "on_crime": results.outcome("train.run", studies["crime"]).values,
         "steps": STEPS,
         "population": POPULATION,
@@ -78,11 +78,6 @@ def idle_charts(study: Study) -> bytes:
     """The pictures that `learn` shows from when it is unfolded until Python answers."""
     charts = {job: message(results.outcome(job, study))["figures"] for job in ("learn.idle", "rebuild.idle")}
     return json.dumps(charts, separators=(",", ":")).encode()
-
-
-def _figures(job: str, study: Study) -> dict[str, Figure]:
-    updates = [results.outcome(f"{demo}.{job}", study) for demo in DEMOS]
-    return {name: figure for update in updates for name, figure in update.figures.items()}
 
 
 def _printed(compas: Study) -> dict[str, Figure]:

@@ -4,7 +4,7 @@ import hashlib
 import inspect
 import pickle
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import fields, is_dataclass, replace
 from importlib import import_module
 from pathlib import Path
@@ -15,6 +15,7 @@ import numpy as np
 from dicpf.builder import cache, modules
 from dicpf.datasets import dictionaries
 from dicpf.evaluation.study import Study
+from dicpf.figures.chart import Figure
 from dicpf.paper import family
 from dicpf.paths import DATA
 from dicpf.progress import finish
@@ -28,8 +29,7 @@ T = TypeVar("T")
 
 def file_for(job: str, study: Study) -> bytes | None:
     """What the page would send with the job: a demo's `run` gets the table's file that its FILE names."""
-    module, function = job.split(".")
-    if function == "run" and getattr(import_module(f"dicpf.worker.{module}"), "FILE", None) == "stand-ins":
+    if job.endswith(".run") and getattr(import_module(module_of(job)), "FILE", None) == "stand-ins":
         return pack_arrays(dictionaries.stand_ins(study.table))
     return None
 
@@ -46,6 +46,10 @@ def outcome(job: str, study: Study, payload: bytes | None = None, **params: obje
         return last
 
     return remembered(job, study, run, [module_of(job)], payload)
+
+
+def figures(jobs: Iterable[str], study: Study) -> dict[str, Figure]:
+    return {name: figure for job in jobs for name, figure in outcome(job, study).figures.items()}
 
 
 def module_of(job: str) -> str:

@@ -1,7 +1,6 @@
 """What the story's templates are given beyond the buttons' own figures: the dots, the sequels, and Income."""
 
 import json
-from collections.abc import Sequence
 from typing import Any
 
 from dicpf.builder import results
@@ -43,15 +42,9 @@ def _gaps_with_other_offices(study: Study) -> dict[str, list[float]]:
     return results.remembered("other offices", study, compute, ["dicpf.evaluation.standings"])
 
 
-def idle(studies: dict[str, Study], opening: str) -> dict[str, Figure]:
-    on_income = _idle(["repair"], studies["income"]) | {"repair-estimate": repair.estimate(None)}
-    renamed = {name.replace("repair", "income"): figure for name, figure in on_income.items()}
-    return _idle(BUTTONLESS, studies[opening]) | renamed
-
-
-def _idle(modules: Sequence[str], study: Study) -> dict[str, Figure]:
-    updates = [results.outcome(f"{module}.idle", study) for module in modules]
-    return {name: figure for update in updates for name, figure in update.figures.items()}
+def on_income(income: Study) -> dict[str, Figure]:
+    figures = results.figures(["repair.idle"], income) | {"repair-estimate": repair.estimate(None)}
+    return {name.replace("repair", "income"): figure for name, figure in figures.items()}
 
 
 def sequels(studies: dict[str, Study], opening: str) -> dict[str, Figure]:

@@ -2,9 +2,11 @@
 
 import csv
 import gzip
+import json
 import zipfile
 from dataclasses import replace
 from functools import cache
+from typing import Any
 
 import numpy as np
 
@@ -113,3 +115,8 @@ def _bundled(name: str) -> Table:
     labels, group = values[:, -1] == 1, values[:, 0] == 1
     table = share_out(name, values[:, 1:-1], labels, group=group, columns=columns, wording=WORDING[name])
     return replace(table, column_ids=ids)
+
+
+def cited() -> dict[str, Any]:
+    """Figures that we quote and cannot compute, because they are about files that the build does not have."""
+    return json.loads((DATA / "cited.json").read_text(encoding="utf-8"))

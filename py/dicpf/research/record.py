@@ -10,8 +10,7 @@ from typing import Any
 import numpy as np
 
 from dicpf.arrays import for_json
-from dicpf.datasets.cited import cited
-from dicpf.datasets.tables import BUNDLED
+from dicpf.datasets.tables import BUNDLED, cited
 from dicpf.errors import DicpfError
 from dicpf.modeler.learner import STEPS
 from dicpf.research import findings
