@@ -13,8 +13,8 @@ from bench.made_up_files import as_csv, made_up_rows
 from bench.sections import first_result
 from bench.stage import Stage
 from dicpf.builder import cache
-from dicpf.builder.serve import hosted
 from dicpf.paths import ROOT
+from scripts.serving import hosted
 
 FIRST_RELEASE = "b4e6883"
 # A process of its own starts the command, because a child's peak memory counts its parent's at the fork.

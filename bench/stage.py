@@ -11,10 +11,10 @@ from tempfile import TemporaryDirectory
 from playwright.sync_api import Browser, Page, sync_playwright
 
 from bench.startup import SETTLE
-from dicpf.builder.serve import hosted
 from dicpf.builder.site import build
 from dicpf.evaluation.study import Study
 from scripts import browsers
+from scripts.serving import hosted
 
 HERE = Path(__file__).parent
 

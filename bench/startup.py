@@ -6,7 +6,7 @@ from playwright.sync_api import Browser
 
 from dicpf.builder import vendor
 from dicpf.builder.packing import Files, write_files
-from dicpf.builder.serve import hosted
+from scripts.serving import hosted
 
 # Milliseconds for the browser to finish opening a window, which would otherwise compete with the page.
 SETTLE = 1000

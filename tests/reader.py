@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from dicpf.builder.serve import hosted as hosted
+from scripts.serving import hosted as hosted
 
 LEVELS = ["General", "High school", "Undergraduate", "Graduate", "Researcher"]
 BUTTONS = {"train": "Train the modeler", "sweep": "Sweep the threshold", "attack": "Run the attack"}

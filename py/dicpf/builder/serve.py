@@ -1,9 +1,6 @@
 """A static server on loopback, with no header that GitHub Pages would not send."""
 
 import os
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -38,17 +35,6 @@ def make_server(folder: Path, port: int | None = None) -> ThreadingHTTPServer:
         raise DicpfError(
             f"Port {port} cannot be used: {error.strerror}. Choose another with --port."
         ) from error
-
-
-@contextmanager
-def hosted(site: Path) -> Iterator[str]:
-    """The site's address, under a sub-path, for as long as a test or the benchmark needs it."""
-    with make_server(site.parent, 0) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        try:
-            yield f"http://{HOST}:{server.server_port}/{site.name}/"
-        finally:
-            server.shutdown()
 
 
 def serve(folder: Path, port: int | None = None) -> None:
