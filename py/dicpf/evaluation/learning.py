@@ -1,5 +1,7 @@
 """The offices' learning, a round at a time, so that it can be watched and cancelled."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import islice
 
 import numpy as np
@@ -36,6 +38,27 @@ def correlations(rows: Floats, dictionary: Floats, *, group: Bools) -> Floats:
     links = np.abs(covariances(rows, dictionary.T, group=group))
     spreads = (rows @ dictionary).std(axis=0, ddof=1) * group.std(ddof=1)
     return np.divide(links, spreads, out=np.zeros(len(links)), where=links > 0)
+
+
+@dataclass(frozen=True, eq=False)
+class History:
+    errors: Sequence[float]  # ‖X − C Dᵀ‖ / ‖X‖, from round 0 on
+    links: Sequence[Floats]  # each atom's |cov|, from round 0 on
+    moved: Bools
+    correlations: Floats | None  # each atom's, in size; None while learning goes on
+    rho: float
+
+    @property
+    def rounds(self) -> int:
+        return len(self.errors) - 1
+
+    def passing(self, number: int) -> int:
+        return int((self.links[number] <= self.rho).sum())
+
+    @property
+    def unmoved_passes(self) -> Bools:
+        """The atoms that pass without ever having moved."""
+        return (self.links[-1] <= self.rho) & ~self.moved
 
 
 class Lesson:

@@ -47,7 +47,7 @@ class Luck:
             return "may owe its score to luck" if self.matched <= CLOSE else "does no better than luck"
         return "beats luck, but upside down" if self.is_upside_down else "beats luck"
 
-    @property
-    def evidence(self) -> str:
-        verb = "do" if self.matched > 1 else "does"
-        return f"{self.matched or 'none'} of {len(self.controls)} shuffled columns {verb} as well"
+    def __str__(self) -> str:
+        """The verdict, with its evidence."""
+        verb, count = "do" if self.matched > 1 else "does", self.matched or "none"
+        return f"{self.verdict}: {count} of {len(self.controls)} shuffled columns {verb} as well"

@@ -38,7 +38,7 @@ def figure(sample: Sample, known: Exposure, ranked: Ranked | None) -> Figure:
         f"It picks {members:,} {table.wording.rows}, and {ranked.found:,} of them really are in the group."
     )
     if ranked.luck:
-        finding += f" It {ranked.luck.verdict}: {ranked.luck.evidence}."
+        finding += f" It {ranked.luck}."
     names = table.wording.group, table.wording.others
     body = [[name, str(size), str(picked)] for name, (picked, size) in zip(names, counts, strict=True)]
     return Figure(None, finding, [["Group", "Rows", "Picked"], *body], replace(dots, readouts=readouts))

@@ -144,10 +144,10 @@ def round_ticks(low: float, high: float, most: int = 6) -> list[float]:
     return [i * step for i in range(math.ceil(low / step), math.floor(high / step + 1e-9) + 1)]
 
 
-def percent_axis(values: Numbers, title: str, *, from_zero: bool = True, least_span: float = 0.04) -> Axis:
+def percent_axis(values: Numbers, title: str, *, from_zero: bool = True) -> Axis:
     """An axis of shares that holds every value with a little room."""
     low, high = (0 if from_zero else min(values)), max(values)
-    high = max(high, low + least_span)
+    high = max(high, low + 0.04)
     room = (high - low) * 0.08
     low, high = low - room * (0.4 if from_zero else 1), high + room
     ticks = [(tick, f"{100 * tick:g}%") for tick in round_ticks(low, high) if 0 <= tick <= 1.0001]

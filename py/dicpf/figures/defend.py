@@ -11,7 +11,7 @@ from dicpf.evaluation.audits import Defence, Defended
 from dicpf.evaluation.luck import SHUFFLES, median
 from dicpf.figures.chart import Axis, Chart, Dots, Figure, Label, Mark, Symbol, percent_axis, strokes
 from dicpf.figures.leak import AUC
-from dicpf.figures.leak_order import auc_words, hidden_words, luck_words
+from dicpf.figures.leak_order import auc_words, hidden_words
 from dicpf.figures.words import BLOCK, DoNothing, percent, say
 from dicpf.table import Table
 
@@ -95,8 +95,8 @@ def _attack_finding(table: Table, results: Sequence[Defended]) -> str:
         return "There is no pattern to read at this strictness, with noise or without."
     turns = [next(run) for _, run in groupby(read, lambda pair: pair[1].verdict)]
     (level, luck), *later = turns
-    sentences = [hidden_words(table), f"With {level.lower()} the first attacker {luck_words(luck)}."]
-    sentences += [f"With {level.lower()} it {luck_words(luck)}." for level, luck in later]
+    sentences = [hidden_words(table), f"With {level.lower()} the first attacker {luck}."]
+    sentences += [f"With {level.lower()} it {luck}." for level, luck in later]
     return " ".join(sentences if later else [*sentences, "No amount tried changes that."])
 
 

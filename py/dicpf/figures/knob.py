@@ -7,7 +7,7 @@ from dicpf.evaluation.comparison import YARDSTICKS, Point, default_among
 from dicpf.figures.chart import Chart, Dots, Figure, Label, Line, Mark, percent_axis
 from dicpf.figures.methods import MEASURES, cells, look, ring, setting, whom
 from dicpf.figures.placement import place
-from dicpf.figures.words import ERROR_AXIS, GAP_AXIS, percent, spelled
+from dicpf.figures.words import ERROR_AXIS, GAP_AXIS, in_words, percent, spelled
 from dicpf.methods.method import Method
 from dicpf.methods.yardsticks import NOTHING
 from dicpf.paper import Printed
@@ -53,12 +53,12 @@ def _chart(
     marks: list[Mark] = [Line([x.low, x.high], [lazy, lazy], "ink", width=1, dashed=True, opacity=0.7)]
     labels = [Label(x.high, lazy, NOTHING.title, side="top left", gap=3, size=12)]
     for one, point in others.items():
-        marks.append(Dots([point.gap], [point.error], "ink", [_hint(one.title, point)], size=8))
+        marks.append(Dots([point.gap], [point.error], "ink", [f"{one.title}: {in_words(point)}"], size=8))
         labels.append(Label(point.gap, point.error, one.title, gap=7, size=12))
     if curve:
         marks += _curve(method, curve, None if running else paper)
     if paper:
-        marks += ring(paper.gap, paper.error, _hint("The paper", paper))
+        marks += ring(paper.gap, paper.error, f"The paper: {in_words(paper)}")
         labels.append(Label(paper.gap, paper.error, "The paper", "paper", gap=7, size=12))
     if curve and not running:
         usual = default_among(curve, method)
@@ -75,16 +75,12 @@ def _curve(method: Method, curve: list[Point], paper: Printed | None) -> Iterato
     """The default is the large mark, and the printed point is joined to it."""
     (colour, symbol), usual = look(method), default_among(curve, method)
     gaps, errors = [point.gap for point in curve], [point.error for point in curve]
-    hints = [_hint(setting(method, point.setting), point) for point in curve]
+    hints = [f"{setting(method, point.setting)}: {in_words(point)}" for point in curve]
     if paper:
         yield Line([paper.gap, usual.gap], [paper.error, usual.error], "paper", width=1.5, opacity=0.45)
     yield Line(gaps, errors, colour)
     yield Dots(gaps, errors, colour, hints, symbol, size=7)
     yield Dots([usual.gap], [usual.error], colour, [hints[curve.index(usual)]], symbol, size=12)
-
-
-def _hint(name: str, point: Point | Printed) -> str:
-    return f"{name}: gap {percent(point.gap)}, error {percent(point.error)}"
 
 
 def _result(curve: Sequence[Point], lazy: Point) -> str:

@@ -9,14 +9,25 @@ from dicpf.evaluation.study import Study
 from dicpf.figures import lab_corners
 from dicpf.figures.chart import Figure
 from dicpf.figures.lab_chart import chart, highest_error
-from dicpf.figures.lab_results import Numbered, in_cells, in_words, printed_estimate
+from dicpf.figures.lab_results import Numbered, in_cells
 from dicpf.figures.train import AGAINST, verdict
-from dicpf.figures.words import BLOCK, BLOCKS, DoNothing, decimal, listed, percent, say, spelled, threshold
+from dicpf.figures.words import (
+    BLOCK,
+    BLOCKS,
+    DoNothing,
+    decimal,
+    in_words,
+    listed,
+    percent,
+    say,
+    spelled,
+    threshold,
+)
 from dicpf.methods import share_methods
 from dicpf.methods.method import SHARES, Method
 from dicpf.modeler.learner import Recipe
 from dicpf.paper import comparable
-from dicpf.table import FEW_TRIALS, Table
+from dicpf.table import FEW_TRIALS, TRIALS, Table
 
 BEATS = {
     "both": "That beats the paper on both counts.",
@@ -48,8 +59,10 @@ def figures(
 
 
 def target(table: Table) -> Estimate | None:
-    paper = comparable(table)
-    return printed_estimate(paper) if paper else None
+    if not (paper := comparable(table)):
+        return None
+    root = TRIALS**0.5
+    return Estimate(paper.gap, paper.gap_deviation / root, paper.error, paper.error_deviation / root)
 
 
 def beats(point: Estimate, paper: Estimate | None) -> str | None:

@@ -7,8 +7,8 @@ from itertools import takewhile
 from dicpf.evaluation.frontiers import Curve
 from dicpf.evaluation.measures import Estimate
 from dicpf.figures.chart import Area, Axis, Chart, Dots, Label, Line, Mark, level_line, round_ticks, strokes
-from dicpf.figures.lab_results import Numbered, colour_of, in_words
-from dicpf.figures.words import ERROR_AXIS, GAP_AXIS, DoNothing, percent, say
+from dicpf.figures.lab_results import Numbered, colour_of
+from dicpf.figures.words import ERROR_AXIS, GAP_AXIS, DoNothing, in_words, percent, say
 from dicpf.methods.method import Access, Method
 
 HEIGHT = 420  # of the plotting area, in pixels; the template's figure is this plus the margins

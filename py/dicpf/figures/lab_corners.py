@@ -7,9 +7,9 @@ from dicpf.evaluation.measures import Estimate
 from dicpf.evaluation.study import Study
 from dicpf.evaluation.tries import corners
 from dicpf.figures.chart import Figure
-from dicpf.figures.lab_results import Numbered, in_words
+from dicpf.figures.lab_results import Numbered
 from dicpf.figures.train import verdict
-from dicpf.figures.words import percent, say
+from dicpf.figures.words import in_words, percent, say
 
 FILTER, PENALTY = say("the test", "the filter"), say("caution", "the penalty")
 # By what is switched on, in the order in which the reader is led through them.

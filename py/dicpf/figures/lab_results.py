@@ -8,8 +8,6 @@ from dicpf.evaluation.tries import Tried
 from dicpf.figures.words import percent, say
 from dicpf.methods import coins
 from dicpf.methods.method import Access, Method
-from dicpf.paper import Printed
-from dicpf.table import TRIALS
 
 COLOURS = {
     Access.NONE: "muted",
@@ -30,17 +28,8 @@ class Numbered(Tried):
     seed: int
 
 
-def in_words(estimate: Estimate) -> str:
-    return f"gap {percent(estimate.gap)}, error {percent(estimate.error)}"
-
-
 def in_cells(estimate: Estimate) -> list[str]:
     return [
         percent(mean) + ("" if math.isnan(mean) else say("", f" ±\xa0{100 * error:.1f}"))
         for mean, error in (estimate[:2], estimate[2:])
     ]
-
-
-def printed_estimate(paper: Printed) -> Estimate:
-    root = TRIALS**0.5
-    return Estimate(paper.gap, paper.gap_deviation / root, paper.error, paper.error_deviation / root)

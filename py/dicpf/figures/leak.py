@@ -7,7 +7,7 @@ from dicpf.evaluation.audits import Attacks, Ranked
 from dicpf.figures import leak_order
 from dicpf.figures.bars import Bar, bar_chart
 from dicpf.figures.chart import Figure
-from dicpf.figures.leak_order import ATTACKERS, auc_words, luck_words
+from dicpf.figures.leak_order import ATTACKERS, auc_words
 from dicpf.figures.words import percent, say
 from dicpf.table import Table
 
@@ -80,7 +80,7 @@ def _finding(audit: Attacks | None) -> str:
         return _to_beat(audit)
     return " ".join(
         f"The {which} attacker’s {say('ranking score', 'AUC')} is {auc_words(ranked.verdict.auc)}"
-        + (f"{_range(ranked)}. It {luck_words(ranked.luck)}." if ranked.luck else ".")
+        + (f"{_range(ranked)}. It {ranked.luck}." if ranked.luck else ".")
         for which, ranked in zip(("first", "second"), audit.rankings.values(), strict=True)
     )
 

@@ -6,7 +6,6 @@ import numpy as np
 
 from dicpf.arrays import Floats
 from dicpf.evaluation.audits import Attacks, Ranked
-from dicpf.evaluation.luck import Luck
 from dicpf.evaluation.ranking import order
 from dicpf.figures.chart import Axis, Boxes, Chart, Figure, Label, Line, Mark
 from dicpf.figures.words import BLOCK, BLOCKS, OFFICES, decimal, percent, say
@@ -37,11 +36,6 @@ def figures(table: Table, blocks: int, audit: Attacks | None) -> dict[str, Figur
 
 def auc_words(auc: float) -> str:
     return say(percent(auc), decimal(auc, 3))
-
-
-def luck_words(luck: Luck) -> str:
-    """Completes "The attacker …", in both cards."""
-    return f"{luck.verdict}: {luck.evidence}"
 
 
 def hidden_words(table: Table) -> str:

@@ -1,12 +1,12 @@
 """An office as it learns: its rebuilding error, and each block's bar against the threshold."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
 from dicpf.arrays import Bools, Floats
+from dicpf.evaluation.learning import History
 from dicpf.evaluation.study import Study
 from dicpf.figures.chart import Area, Axis, Chart, Dots, Figure, Label, Line, Mark, level_line, percent_axis
 from dicpf.figures.filter import covariance_axis
@@ -17,27 +17,6 @@ CURVE_POINTS = 40
 DECADES = 4
 LINKED = 0.2  # a correlation above this is not called weak
 ERROR = say("rebuilding error", "relative error")
-
-
-@dataclass(frozen=True, eq=False)
-class History:
-    errors: Sequence[float]  # ‖X − C Dᵀ‖ / ‖X‖, from round 0 on
-    links: Sequence[Floats]  # each atom's |cov|, from round 0 on
-    moved: Bools
-    correlations: Floats | None  # each atom's, in size; None while learning goes on
-    rho: float
-
-    @property
-    def rounds(self) -> int:
-        return len(self.errors) - 1
-
-    def passing(self, number: int) -> int:
-        return int((self.links[number] <= self.rho).sum())
-
-    @property
-    def unmoved_passes(self) -> Bools:
-        """The atoms that pass without ever having moved."""
-        return (self.links[-1] <= self.rho) & ~self.moved
 
 
 def figures(history: History, links: Axis, most_rounds: int) -> dict[str, Figure]:

@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 from dicpf.figures.chart import Axis, Chart, Dots, Figure, Label, Line, Mark, Symbol, percent_axis
 from dicpf.figures.placement import place
-from dicpf.figures.words import ERROR_AXIS, GAP_AXIS, decimal, percent, say
+from dicpf.figures.words import ERROR_AXIS, GAP_AXIS, decimal, in_words, percent, say
 from dicpf.paper import Printed
 
 HEIGHT = 400  # of the plotting area, in pixels; the template's figure is this plus the margins
@@ -29,7 +29,7 @@ def figure(methods: Collection[Printed], lazy: float, remark: str = "") -> Figur
     labels = []
     for method, log in zip(methods, logs, strict=True):
         colour, symbol = STYLES[method.access]
-        hint = f"{method.name}: gap {percent(method.gap)}, error {percent(method.error)}"
+        hint = f"{method.name}: {in_words(method)}"
         marks.append(Dots([log], [method.error], colour, [hint], symbol, 11 if symbol == "square" else 9))
         labels.append(Label(log, method.error, method.name, colour, gap=7, size=12))
     labels.append(Label(high, lazy, "Flag no one", gap=3, size=12))

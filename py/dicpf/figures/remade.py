@@ -24,7 +24,6 @@ from dicpf.figures.words import decimal, listed, percent
 Found: TypeAlias = Mapping[str, Any]
 
 ACCURACY = "Share of the private column guessed right"
-TREND_HEIGHT = 320
 LABEL_ROOM = 0.055  # the least distance between two curves' labels, as a share of the height
 # A trend's curves: the key in a row, the label, the colour, and whether it is dashed.
 CURVES = (
@@ -73,23 +72,6 @@ def figure3(found: Found) -> Figure:
     table = _attack_table({f"Genetic, {name}": row for name, row in genetic.items()})
     table += [[f"Pattern, {name}", decimal(row["accuracy"]), "", "", ""] for name, row in pattern.items()]
     return Figure(bar_chart([*groups, _lazy(found)], ACCURACY), finding, table)
-
-
-def figure4(found: Found) -> Figure:
-    return _trend(found, "penalty", "nonzero", "z", "Nonzero coefficients, z")
-
-
-def figure5(found: Found) -> Figure:
-    return _trend(found, "rho", "atoms", "k", "Atoms sent, k")
-
-
-# By the finding's name: what draws it, and how high.
-FIGURES: dict[str, tuple[Callable[[Found], Figure], int]] = {
-    "figure2": (figure2, 430),
-    "figure3": (figure3, 290),
-    "figure4": (figure4, TREND_HEIGHT),
-    "figure5": (figure5, TREND_HEIGHT),
-}
 
 
 def _bar(accuracy: float, colour: str, absent: str = "") -> Bar:
@@ -150,3 +132,12 @@ def _trend(found: Found, by: str, across: str, letter: str, title: str) -> Figur
         for name, row in found[by].items()
     ]
     return Figure(Chart(x, y, marks, margins=(10, 96, 26, 42)), finding, table)
+
+
+# By the finding's name: what draws it, and how high.
+FIGURES: dict[str, tuple[Callable[[Found], Figure], int]] = {
+    "figure2": (figure2, 430),
+    "figure3": (figure3, 290),
+    "figure4": (lambda found: _trend(found, "penalty", "nonzero", "z", "Nonzero coefficients, z"), 320),
+    "figure5": (lambda found: _trend(found, "rho", "atoms", "k", "Atoms sent, k"), 320),
+}

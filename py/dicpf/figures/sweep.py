@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from dicpf.evaluation.measures import Scores, summarise
+from dicpf.evaluation.measures import Scores
 from dicpf.evaluation.study import OPENING, SWEEP, Study
 from dicpf.figures.chart import (
     Axis,
@@ -43,7 +43,7 @@ def figure(
     counts = [int(study.blocks.passing(study.rho(strictness)).sum()) for strictness in SWEEP]
     done = {SWEEP.index(strictness): result for strictness, result in sorted(scores.items())}
     errors = {i: float(result.errors.mean()) for i, result in done.items()}
-    gaps = {i: gap for i, result in done.items() if not math.isnan(gap := summarise(result.gaps).mean)}
+    gaps = {i: gap for i, result in done.items() if not math.isnan(gap := result.estimate.gap)}
     curves = percent_axis(
         [*gaps.values(), *errors.values(), *(beside or ()), min(2 * lazy.error, lazy.error + 0.15)],
         "Gap and error",

@@ -4,7 +4,7 @@ import html
 import math
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from dicpf.evaluation.measures import Scores
 
@@ -82,3 +82,8 @@ def spelled(number: int) -> str:
 def listed(items: Sequence[object]) -> str:
     words = [str(item) for item in items]
     return " and ".join([", ".join(words[:-1]), words[-1]]) if len(words) > 1 else "".join(words)
+
+
+def in_words(point: Any) -> str:
+    """For anything that has a gap and an error."""
+    return f"gap {percent(point.gap)}, error {percent(point.error)}"

@@ -101,7 +101,7 @@ def _remarks(found: audits.Attacks, blocks: int) -> tuple[str, ...]:
         if ranked.is_blank:
             remarks.append(f"{who} found no ranking that explains the pattern, so all rows tie.")
         if luck := ranked.luck:
-            remarks.append(f"{who} {luck.verdict}: {luck.evidence}.")
+            remarks.append(f"{who} {luck}.")
         if f"{low:.2f}" != f"{high:.2f}":
             remarks.append(f"Its AUC depends on its random starts, and runs from {low:.2f} to {high:.2f}.")
         if luck and luck.is_upside_down:

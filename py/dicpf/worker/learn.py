@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from time import perf_counter
 
-from dicpf.evaluation.learning import Lesson
+from dicpf.evaluation.learning import History, Lesson
 from dicpf.figures.chart import Axis
-from dicpf.figures.learn import History, figures, link_axis
+from dicpf.figures.learn import figures, link_axis
 from dicpf.worker.learning import MOST_ROUNDS, checked_rounds, current_lesson
 from dicpf.worker.protocol import Request, Update
 
