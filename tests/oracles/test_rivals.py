@@ -18,7 +18,7 @@ from dicpf.evaluation.frontiers import trace
 from dicpf.evaluation.study import Study
 from dicpf.methods import named
 from dicpf.methods.method import Trial, settled
-from dicpf.methods.rivals import fgr, fpca1, kernel, lfr, logistic, third_party
+from dicpf.methods.rivals import fair_pca, fgr, kernel, lfr, logistic, third_party
 from dicpf.modeler.learner import Recipe
 from dicpf.numerics.linear import Equations, moments
 from dicpf.progress import finish
@@ -154,7 +154,7 @@ def test_fpca1_makes_the_groups_lose_equally_and_plain_pca_does_not():
             (most - np.sum((rows @ kept.T) ** 2)) / len(rows) for most, rows in zip(best, sides, strict=True)
         ]
 
-    *_, fair = fpca1.balance(*(rows.T @ rows / len(rows) for rows in sides), 2)
+    *_, fair = fair_pca.balance(*(rows.T @ rows / len(rows) for rows in sides), 2)
     assert losses(fair)[0] == pytest.approx(losses(fair)[1], rel=0.02)
     small, large = losses(PCA(2).fit(np.vstack(sides)).components_)
     assert small > 5 * large

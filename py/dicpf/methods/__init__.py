@@ -6,10 +6,13 @@ Those whose knob is the share flagged are the lab's curves, and rows of the find
 from dicpf.errors import DicpfError
 from dicpf.methods import coins, ridge, z_sparse
 from dicpf.methods.method import SHARE, Access, Method
-from dicpf.methods.rivals import dfgr, dfkrr, dfpca, dfrr, fgr, fkr, fpca1, fpca2, frr, lfr
+from dicpf.methods.rivals import fgr, lfr
+from dicpf.methods.rivals.fair_pca import FPCA1, FPCA2
+from dicpf.methods.rivals.fair_ridge import FKR, FRR
+from dicpf.methods.rivals.semi_private import DFGR, DFKRR, DFPCA, DFRR
 
-# The methods of the paper's Tables III to V, in its order. Each file ends with its entry.
-ELEVEN = tuple(file.METHOD for file in (frr, fkr, fgr, fpca1, fpca2, lfr, dfrr, dfkrr, dfgr, dfpca, z_sparse))
+# The methods of the paper's Tables III to V, in its order.
+ELEVEN = (FRR, FKR, fgr.METHOD, FPCA1, FPCA2, lfr.METHOD, DFRR, DFKRR, DFGR, DFPCA, z_sparse.METHOD)
 METHODS = (
     Method(
         "no access",

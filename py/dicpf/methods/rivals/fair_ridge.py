@@ -1,7 +1,6 @@
-"""FRR, fair ridge regression (Calders et al. 2013).
+"""Ridge regression with a fine for unequal scores: minimise ‖X w + b − y‖² + ‖w‖² + μ n (δᵀw)².
 
-Minimise ‖X w + b − y‖² + ‖w‖² + μ n (δᵀw)². As δ is the difference between the groups' mean features,
-δᵀw is the difference between their mean scores.
+As δ is the difference between the groups' mean features, δᵀw is the difference between their mean scores.
 """
 
 from dataclasses import replace
@@ -12,14 +11,16 @@ from dicpf.arrays import Floats
 from dicpf.methods import ridge
 from dicpf.methods.method import Access, Knob, Method, Trial, Tuner
 from dicpf.methods.rivals.groups import mean_difference
+from dicpf.methods.rivals.kernel import lift
 from dicpf.modeler.model import Linear, Model
 from dicpf.numerics.linear import Equations
 
-PENALTY = 1.0
+PENALTY, KERNEL_PENALTY = 1.0, 0.1
 KNOB = Knob("fairness weight", (0, 0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30, 100), default=1, symbol="μ")
 
 
-def fit(trial: Trial) -> Tuner:
+def frr(trial: Trial) -> Tuner:
+    """Fair ridge regression (Calders et al. 2013)."""
     system, difference = trial.equations.centred(), mean_difference(trial)
     return lambda mu: Model(solve(system, difference, mu, PENALTY))
 
@@ -29,11 +30,27 @@ def solve(system: Equations, difference: Floats, mu: float, penalty: float) -> L
     return ridge.solve(replace(system, gram=system.gram + unfairness), penalty)
 
 
-METHOD = Method(
+FRR = Method(
     "FRR",
     "Fair ridge regression",
     "It adds up the columns into a score, and pays a fine when the groups’ average scores differ.",
     Access.TRAINING,
     KNOB,
-    fit,
+    frr,
+)
+
+
+def fkr(trial: Trial) -> Tuner:
+    """Fair kernel regression (Pérez-Suay et al. 2017): FRR on kernel features, so the score can bend."""
+    kernel, system, difference = lift(trial)
+    return lambda mu: Model(kernel.score(solve(system.centred(), difference, mu, KERNEL_PENALTY)))
+
+
+FKR = Method(
+    "FKR",
+    "Fair kernel regression",
+    "It scores a row by its likeness to 200 others, and pays a fine when the groups’ average scores differ.",
+    Access.TRAINING,
+    KNOB,
+    fkr,
 )
