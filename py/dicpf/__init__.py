@@ -7,30 +7,19 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from dicpf.errors import DicpfError
-    from dicpf.research.apart.modeling import make_schema, predict, train
-    from dicpf.research.apart.sending import make_message
-    from dicpf.research.auditing import audit
-    from dicpf.research.comparing import compare
-    from dicpf.research.record import reproduce
-    from dicpf.research.sources import from_arrays, from_file, from_frame, load
-    from dicpf.research.training import run
-
-__all__ = [
-    "DicpfError",
-    "audit",
-    "compare",
-    "from_arrays",
-    "from_file",
-    "from_frame",
-    "load",
-    "make_message",
-    "make_schema",
-    "predict",
-    "reproduce",
-    "run",
-    "train",
-]
+    from dicpf.errors import DicpfError as DicpfError
+    from dicpf.research.apart.modeling import make_schema as make_schema
+    from dicpf.research.apart.modeling import predict as predict
+    from dicpf.research.apart.modeling import train as train
+    from dicpf.research.apart.sending import make_message as make_message
+    from dicpf.research.auditing import audit as audit
+    from dicpf.research.comparing import compare as compare
+    from dicpf.research.record import reproduce as reproduce
+    from dicpf.research.sources import from_arrays as from_arrays
+    from dicpf.research.sources import from_file as from_file
+    from dicpf.research.sources import from_frame as from_frame
+    from dicpf.research.sources import load as load
+    from dicpf.research.training import run as run
 
 _HOMES = {
     "DicpfError": "errors",
@@ -43,6 +32,7 @@ _HOMES = {
     "run": "research.training",
     "train": "research.apart.modeling",
 } | dict.fromkeys(("from_arrays", "from_file", "from_frame", "load"), "research.sources")
+__all__ = sorted(_HOMES)
 
 
 def __getattr__(name: str) -> object:

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from dicpf.evaluation.splits import split
+from dicpf.evaluation.study import split
 from dicpf.messages import BlocksMessage
 from dicpf.modeler.learner import Recipe, fit_many
 

@@ -140,15 +140,12 @@ def _heading(result: "Result", table: Table) -> list[str]:
         f"Private column: {group} ({table.group.sum():,} rows in the group)",
     ]
     if counts:
+        rho = "none" if result.rho in (None, math.inf) else f"{result.rho:.3g}"
         lines.append(
-            f"Blocks passed at rho {_threshold(result.rho)}, after {result.rounds:,} rounds: "
+            f"Blocks passed at rho {rho}, after {result.rounds:,} rounds: "
             f"{' + '.join(map(str, counts))} = {sum(counts)} of {result.blocks_tested}"
         )
     return lines
-
-
-def _threshold(rho: float | None) -> str:
-    return f"{rho:.3g}" if rho is not None and math.isfinite(rho) else "none"
 
 
 def aligned(rows: Sequence[Sequence[str]]) -> list[str]:

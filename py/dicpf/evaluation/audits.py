@@ -17,8 +17,7 @@ from dicpf.evaluation.experiments import attack, train_on
 from dicpf.evaluation.luck import SHUFFLES, Luck, median
 from dicpf.evaluation.measures import summarise
 from dicpf.evaluation.ranking import Verdict, auc, judge
-from dicpf.evaluation.splits import Splits
-from dicpf.evaluation.study import Asked, Study
+from dicpf.evaluation.study import Asked, Splits, Study
 from dicpf.messages import flip_chance
 from dicpf.modeler.descent import Couplings
 from dicpf.modeler.learner import Recipe

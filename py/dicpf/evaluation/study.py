@@ -6,13 +6,13 @@ from typing import Any, Literal
 
 import numpy as np
 
-from dicpf.arrays import Floats, Ints
+from dicpf.arrays import Bools, Floats, Ints
 from dicpf.evaluation.measures import Scores, pooled, score
-from dicpf.evaluation.splits import Splits, split
 from dicpf.modeler import finished, ordinary
 from dicpf.modeler.descent import Couplings, couple
 from dicpf.modeler.learner import PENALTY, STEPS, Mode, Recipe
 from dicpf.modeler.model import Model
+from dicpf.numerics.linear import Equations, moments
 from dicpf.office.blocks import Blocks, examine, is_live
 from dicpf.progress import Work
 from dicpf.table import Table
@@ -39,6 +39,22 @@ class Asked:
 
     def is_finished(self, table: Table) -> bool:
         return self.mode == "finished" or (table.is_own and self.mode is None and self.steps is None)
+
+
+@dataclass(frozen=True, eq=False)
+class Splits:
+    """Each trial's rows, with the sums that any linear model needs. All of it is public."""
+
+    trains: Ints  # trials × training rows
+    tests: Ints  # trials × test rows
+    systems: list[Equations]  # of each trial's training rows
+
+
+def split(features: Floats, labels: Bools, shuffles: Ints, train_rows: int) -> Splits:
+    """Each trial's sums are the whole table's less those of its test rows, which are the fewer."""
+    whole, tests = moments(features, labels), shuffles[:, train_rows:]
+    systems = [Equations.of(whole - moments(features.take(rows, axis=0), labels[rows])) for rows in tests]
+    return Splits(shuffles[:, :train_rows], tests, systems)
 
 
 @dataclass(frozen=True, eq=False)

@@ -159,10 +159,8 @@ def _finding(
     if math.isnan(lazy.gap):
         yield "No trial has test rows from both groups, so there is no gap to show."
         return
-    yield (
-        f"Over {spelled(lazy.trials)} trials, {_count(len(fair))} of the methods kept the gap within "
-        f"{percent(SMALL_GAP, 0)}."
-    )
+    count = {0: "none", len(ELEVEN): "all"}.get(len(fair)) or spelled(len(fair))
+    yield f"Over {spelled(lazy.trials)} trials, {count} of the methods kept the gap within {SMALL_GAP:.0%}."
     if useful:
         yield (
             f"The most accurate within it, “{useful[0].title}”, was wrong {percent(ran[useful[0]].error)} "
@@ -175,10 +173,6 @@ def _finding(
             yield f"“{method.title}” cannot run. {result}"
         elif result.trials < lazy.trials:
             yield f"“{method.title}” could be fitted in only {spelled(result.trials)} of the trials."
-
-
-def _count(number: int) -> str:
-    return {0: "none", len(ELEVEN): "all"}.get(number) or spelled(number)
 
 
 def measure(mean: float, se: float) -> str:

@@ -16,6 +16,7 @@ from dicpf.table import Table
 
 CUTS = np.arange(1, 20) / 20
 OPENING_CUT = 0.5
+BLIND = "Never told who is in the group, the model"
 # Two gaps this close are called much the same.
 SLIGHT = 0.05
 PROXIES, REASONS = 4, 3
@@ -52,15 +53,14 @@ def _model(sample: Sample, chances: Floats, counts: Scores, blind: Scores | None
 
 def _finding(sample: Sample, counts: Scores, blind: Scores | None, stop: int) -> str:
     if blind is None:
-        return strips.finding(sample, counts, "Never told who is in the group, the model", stop)
+        return strips.finding(sample, counts, BLIND, stop)
     gap, before = counts.gaps[stop], blind.gaps[stop]
     alike = ": much the same" if abs(gap - before) < SLIGHT else ""
     return f"With the private column the gap is {percent(gap)}, and without it {percent(before)}{alike}."
 
 
 def opening(sample: Sample) -> Figure:
-    subject = "Never told who is in the group, the model"
-    return strips.decisions(sample, sample.chances, strips.CHANCE_AXIS, subject, OPENING_CUT)
+    return strips.decisions(sample, sample.chances, strips.CHANCE_AXIS, BLIND, OPENING_CUT)
 
 
 def followed(sample: Sample, features: Floats, pushes: Floats, chances: Floats) -> list[list[dict[str, Any]]]:

@@ -40,11 +40,7 @@ def table(request: Request) -> Iterator[Update]:
 def settings(request: Request) -> Iterator[Update]:
     """`rho` is text, because it may be infinite. At 0 it allows for rounding, as the offices do."""
     study, rho = request.study, request.rho
-    values = {
-        "rho": str(max(rho, ROUNDING)),
-        "penalty": study.penalty,
-        "seed": int(request.settings.get("seed", 0)),
-    }
+    values = {"rho": str(max(rho, ROUNDING)), "penalty": study.penalty, "seed": request.seed}
     yield Update(values=values | {"passing": study.blocks.passing(rho).tolist()})
 
 

@@ -16,7 +16,7 @@ from dicpf.figures import lab_corners
 from dicpf.figures.chart import Figure
 from dicpf.figures.lab import beats, figures, target
 from dicpf.figures.lab_results import Numbered, colour_of
-from dicpf.figures.words import DoNothing, percent, say
+from dicpf.figures.words import DoNothing, in_words, say
 from dicpf.methods import share_methods
 from dicpf.methods.method import Method
 from dicpf.modeler.learner import PENALTY, STEPS, Recipe
@@ -103,6 +103,7 @@ def drawn(request: Request, records: Sequence[Numbered]) -> dict[str, Figure]:
 def _values(request: Request, records: Sequence[Numbered]) -> dict[str, Any]:
     latest, found = records[-1], lab_corners.filled(request.study, records)
     points = {name: one.estimate for name, one in found.items()}
+    texts = {name: in_words(one).replace(", ", "\n") for name, one in points.items()}
     recipe = {name: value for name, value in vars(latest.recipe).items() if name != "mode"}
     values = latest.measures | {
         "number": latest.number,
@@ -111,12 +112,8 @@ def _values(request: Request, records: Sequence[Numbered]) -> dict[str, Any]:
         "bound": latest.bound,
         "score_gap": latest.score_gap,
         "beats": beats(latest.estimate, target(request.study.table)),
-        "corners": {name: point._asdict() | {"text": _cell(point)} for name, point in points.items()},
+        "corners": {name: one._asdict() | {"text": texts[name]} for name, one in points.items()},
         "answer": lab_corners.closer(points) if len(points) == len(lab_corners.PROMPTS) else None,
         "records": json.dumps([vars(one) | {"recipe": vars(one.recipe)} for one in records]),
     }
     return for_json(values)
-
-
-def _cell(point: Estimate) -> str:
-    return f"gap {percent(point.gap)}\nerror {percent(point.error)}"
