@@ -93,8 +93,8 @@ export class Demo {
       await python.whenReady();
       const study = python.chosen();
       const { figures } = await python.run(this.card.dataset.idle, this.params());
-      showFigures(figures, () => turn === this.#turn);
       if (turn !== this.#turn) return;
+      showFigures(figures);
       this.#idleFor = study;
       this.#markStale();
     } catch (error) {
@@ -137,7 +137,7 @@ export class Demo {
   #clearForRun() {
     this.result = this.#idleFor = undefined;
     this.#outdated = false;
-    return ++this.#turn;
+    this.#turn++;
   }
 
   async #compute(used, signal) {
@@ -150,16 +150,16 @@ export class Demo {
       if (progress === null) return;
       this.#part("progress").value = progress;
       if (!Object.keys(figures).length) return;
-      const turn = this.#clearForRun();
+      this.#clearForRun();
       this.card.removeAttribute("data-stale");
       this.card.drawnWith = used;
-      showFigures(figures, () => turn === this.#turn);
+      showFigures(figures);
     };
     const start = performance.now();
     const last = await python.run(this.job, { ...used, ...this.params() }, { bytes, signal, onUpdate });
     performance.measure(`dicpf:${this.card.dataset.measure}`, { start });
     this.#clearForRun();
-    showFigures(last.figures, () => !signal.aborted);
+    if (!signal.aborted) showFigures(last.figures);
     return last;
   }
 

@@ -44,6 +44,18 @@ export async function unzipped(address) {
   return new Uint8Array(await new Response(stream).arrayBuffer());
 }
 
+/** Fill the holder by `make`, or else offer to try again. */
+export async function fillBy(holder, make, loading = "Loading…", what = "That") {
+  holder.replaceChildren(element("p", { className: "aside" }, loading));
+  await make().catch(() => {
+    const retry = element("button", { onclick: () => fillBy(holder, make, loading, what) }, "Try again");
+    holder.replaceChildren(element("p", { className: "aside" }, `${what} could not be downloaded. `, retry));
+  });
+}
+
+/** Says whether the text reached the clipboard. */
+export const copied = async (text) => navigator.clipboard?.writeText(text).then(() => true, () => false);
+
 /** A sentence at the foot of the window, until it is dismissed. */
 export function notify(text) {
   const notice = document.getElementById("notice");

@@ -1,6 +1,6 @@
 // ?embed=ID shows one card alone, as large as the window holds it whole. See docs/links.md.
 
-import { all, element, root } from "./dom.js";
+import { all, copied, element, root } from "./dom.js";
 import * as levels from "./levels.js";
 import * as link from "./link.js";
 import { tableName } from "./python.js";
@@ -46,8 +46,8 @@ function offer(name, card) {
 }
 
 async function copyCode() {
-  const copied = await navigator.clipboard?.writeText(dialog.querySelector("textarea").value).then(() => true, () => false);
-  dialog.querySelector("[role=status]").textContent = copied ? "Copied." : "Select the code, and copy it.";
+  const done = await copied(dialog.querySelector("textarea").value);
+  dialog.querySelector("[role=status]").textContent = done ? "Copied." : "Select the code, and copy it.";
 }
 
 /** Scale the card to fit. It never grows during a drag, so that the slider stays under the finger. */

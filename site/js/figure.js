@@ -26,8 +26,7 @@ function showFigure(figure, { plot, strips, x, y, finding, table }) {
   showTable(figure.querySelector("table"), table);
 }
 
-/** `figures` is by id. All are drawn in one go, unless they are no longer `wanted()`. */
-export function showFigures(figures, wanted = () => true) {
-  if (!wanted()) return;
+/** `figures` is by id. */
+export function showFigures(figures) {
   for (const [id, figure] of Object.entries(figures)) showFigure(document.getElementById(id), figure);
 }

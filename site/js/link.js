@@ -1,6 +1,6 @@
 // The address holds the settings, so that a link gives the same result elsewhere. See docs/links.md.
 
-import { all, isShown, notify } from "./dom.js";
+import { all, copied, isShown, notify } from "./dom.js";
 import * as settings from "./settings.js";
 
 const VERSION = "1";
@@ -59,10 +59,6 @@ export const sectionInView = () =>
 export async function copy() {
   history.replaceState(null, "", Object.assign(new URL(address()), { hash: sectionInView()?.id ?? "" }));
   const own = settings.get("table") === "own" ? " It holds your settings, and nothing from your file." : "";
-  try {
-    await navigator.clipboard.writeText(address());
-    notify(`The link is copied.${own}`);
-  } catch {
-    notify(`The link is in the address bar: copy it from there.${own}`);
-  }
+  const done = await copied(address());
+  notify(`The link is ${done ? "copied" : "in the address bar: copy it from there"}.${own}`);
 }

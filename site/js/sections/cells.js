@@ -1,6 +1,6 @@
 // "See the Python" and the section `code`. Each is filled when it is first unfolded. See docs/cells.md.
 
-import { all, element, fetched, manifest } from "../dom.js";
+import { all, element, fetched, fillBy, manifest } from "../dom.js";
 import * as offline from "../offline.js";
 import { onClear } from "../runs.js";
 import { Cell, cells, stopAll } from "./cells-cell.js";
@@ -30,21 +30,10 @@ async function loadEditor() {
   offline.saveCells();
 }
 
-/** Fill the holder with what `make` gives, or else offer to try again. */
-async function fill(holder, make) {
-  holder.replaceChildren(element("p", { className: "aside" }, "Loading…"));
-  try {
-    await make();
-  } catch {
-    const retry = element("button", { onclick: () => fill(holder, make) }, "Try again");
-    holder.replaceChildren(element("p", { className: "aside" }, "That could not be downloaded. ", retry));
-  }
-}
-
 async function showStep(holder) {
   holder.replaceChildren(await copyOf(holder.dataset.cells));
   const place = holder.querySelector(".listing");
-  place.querySelector("button").onclick = () => fill(place, async () => {
+  place.querySelector("button").onclick = () => fillBy(place, async () => {
     await loadEditor();
     place.replaceChildren(copy(`edit-${holder.dataset.cells}`));
     new Cell(place.querySelector(".cell"), createEditor).editor.focus();
@@ -82,7 +71,7 @@ async function showSection(holder) {
 for (const holder of all("[data-cells]")) {
   const fold = holder.closest("details");
   const show = holder.dataset.cells === "code" ? showSection : showStep;
-  const open = () => fold.open && !holder.hasChildNodes() && fill(holder, () => show(holder));
+  const open = () => fold.open && !holder.hasChildNodes() && fillBy(holder, () => show(holder));
   fold.addEventListener("toggle", open);
   open();
 }

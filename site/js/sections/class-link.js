@@ -1,6 +1,6 @@
 // The teacher's builder of lesson links, and the links to the handouts.
 
-import { all } from "../dom.js";
+import { all, copied } from "../dom.js";
 import * as link from "../link.js";
 import * as settings from "../settings.js";
 
@@ -35,12 +35,8 @@ function show() {
 
 async function copy() {
   part("link").select();
-  try {
-    await navigator.clipboard.writeText(part("link").value);
-    part("copied").textContent = "The lesson link is copied.";
-  } catch {
-    part("copied").textContent = "The link is selected: copy it from the box.";
-  }
+  const done = await copied(part("link").value);
+  part("copied").textContent = done ? "The lesson link is copied." : "The link is selected: copy it from the box.";
 }
 
 export function start() {

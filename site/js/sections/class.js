@@ -1,6 +1,6 @@
 // The exercises: loading them, setting one up, and sending its answers and the reader's runs to be checked.
 
-import { all, atLevel, element, fetched, isShown, worded } from "../dom.js";
+import { all, atLevel, element, fetched, fillBy, isShown, worded } from "../dom.js";
 import * as lesson from "../lesson.js";
 import * as levels from "../levels.js";
 import * as python from "../python.js";
@@ -138,15 +138,8 @@ function keepAnswers() {
 }
 
 async function load() {
-  holder.replaceChildren(element("p", { className: "aside" }, "Loading the exercises…"));
-  try {
-    // The build made this markup, and it holds no text of a user's.
-    holder.innerHTML = await (await fetched(holder.dataset.address)).text();
-  } catch {
-    const retry = element("button", { onclick: load }, "Try again");
-    holder.replaceChildren(element("p", { className: "aside" }, "The exercises could not be downloaded. ", retry));
-    return;
-  }
+  // The build made this markup, and it holds no text of a user's.
+  holder.innerHTML = await (await fetched(holder.dataset.address)).text();
   for (const form of all(".exercise", holder)) {
     checks.set(form, new Task());
     form.querySelector(".set-up").addEventListener("click", () => setUp(form));
@@ -163,4 +156,4 @@ async function load() {
 }
 
 builder.carryToHandouts();
-load();
+fillBy(holder, load, "Loading the exercises…", "The exercises");

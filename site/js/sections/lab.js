@@ -42,8 +42,8 @@ function hold(result) {
 /** Draw the figures as they now stand, and again as each missing curve is finished. */
 async function trace() {
   const { problem, stopped } = await tracing.run(async (signal) => {
-    const show = ({ figures }) => showFigures(figures, () => !signal.aborted);
-    await show(await python.run("lab_curves.run", demo.params(), { signal, onUpdate: show }));
+    const show = ({ figures }) => signal.aborted || showFigures(figures);
+    show(await python.run("lab_curves.run", demo.params(), { signal, onUpdate: show }));
   });
   if (!stopped) card.dataset.curves = problem ? "error" : "done";
   if (problem) demo.say(problem);
