@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from dicpf.research.sources import Data
 
 USAGE = "%(prog)s [--data NAME | FILE --label COLUMN --group COLUMN] [options]"
-MANY = {"action": "extend", "nargs": "+"}
+MANY: dict[str, Any] = {"action": "extend", "nargs": "+"}
 # Each flag but the first two is named after an option of `dicpf.files.read` or a field of its `Choices`.
 FILE_FLAGS: dict[str, dict[str, Any]] = {
     "label": {"metavar": "COLUMN", "help": "the outcome; in a 0/1 column, 1 means yes"},
