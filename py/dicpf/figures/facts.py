@@ -21,7 +21,6 @@ def facts(study: Study) -> dict[str, str]:
         "sparsity": spelled(atoms_per_row(features)),
         "group_rate": percent(table.labels[table.group].mean()),
         "others_rate": percent(table.labels[~table.group].mean()),
-        "base_rate": percent(table.labels.mean()),
         "doing_nothing": DoNothing.of(study.do_nothing).doing,
         "train_rows": f"{table.train_rows:,}",
         "test_rows": f"{rows - table.train_rows:,}",
