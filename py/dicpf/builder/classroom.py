@@ -1,6 +1,5 @@
 """The exercises as the page loads them, the worksheet, and the teacher's page with its answer key."""
 
-from collections import deque
 from collections.abc import Mapping
 from typing import Any
 from urllib.parse import urlencode
@@ -8,14 +7,11 @@ from urllib.parse import urlencode
 from dicpf.builder import markup, results
 from dicpf.builder.assets import Assets
 from dicpf.evaluation.study import Study
-from dicpf.worker.check import Run, latest_fitting
+from dicpf.worker.check import ReadersRun, latest_fitting
 from dicpf.worker.exercises import EXERCISES
 from dicpf.worker.exercises.general import BLOCK_COUNT
 from dicpf.worker.exercises.questions import Exercise, Values
 from dicpf.worker.exercises.story import PROBLEM
-from dicpf.worker.jobs import find
-from dicpf.worker.protocol import Request
-from dicpf.worker.session import Session
 
 # What a lesson link can pick. These names are in teachers' links, so none may be dropped.
 SECTIONS = (
@@ -57,7 +53,7 @@ def key(exercise: Exercise, study: Study) -> dict[str, str]:
     return {question.id: question.answer(fitting["values"]) for question in exercise.questions}
 
 
-def first_run(exercise: Exercise, study: Study) -> Run:
+def first_run(exercise: Exercise, study: Study) -> ReadersRun:
     modules = ["dicpf.worker.exercises", results.module_of(exercise.job)]
     values = results.remembered(f"exercise-{exercise.id}", study, lambda: follow(exercise, study), modules)
     return {"settings": exercise.setup, "values": values}
@@ -65,10 +61,9 @@ def first_run(exercise: Exercise, study: Study) -> Run:
 
 def follow(exercise: Exercise, study: Study, seed: int = 0) -> Values:
     """Set the exercise up, make its presses, and give the values that the last one ends with."""
-    session, payload = Session(), results.file_for(exercise.job, study)
-    session.add(exercise.needs["table"], study.table, study.dictionaries)
+    payload = results.file_for(exercise.job, study)
     values: Values = {}
     for press in exercise.presses:
         settings = {**exercise.setup, **press, "seed": seed, "lab-records": values.get("records", "[]")}
-        values = deque(find(exercise.job)(Request(session, settings, payload)), maxlen=1)[0].values
+        values = results.last_update(exercise.job, study, settings, payload).values
     return values

@@ -4,11 +4,12 @@ import hashlib
 import inspect
 import pickle
 from collections import deque
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import fields, is_dataclass, replace
+from functools import partial
 from importlib import import_module
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -36,16 +37,16 @@ def file_for(job: str, study: Study) -> bytes | None:
 
 def outcome(job: str, study: Study, payload: bytes | None = None, **params: object) -> Update:
     """The update that a job ends with, at the default settings. `params` must follow from the study."""
-
     payload = payload or file_for(job, study)
+    return remembered(
+        job, study, partial(last_update, job, study, params, payload), [module_of(job)], payload
+    )
 
-    def run() -> Update:
-        session, name = Session(), family(study.table)
-        session.add(name, study.table, study.dictionaries)
-        (last,) = deque(find(job)(Request(session, {"table": name, **params}, payload)), maxlen=1)
-        return last
 
-    return remembered(job, study, run, [module_of(job)], payload)
+def last_update(job: str, study: Study, settings: Mapping[str, Any], payload: bytes | None) -> Update:
+    session, name = Session(), family(study.table)
+    session.add(name, study.table, study.dictionaries)
+    return deque(find(job)(Request(session, {"table": name, **settings}, payload)), maxlen=1)[0]
 
 
 def figures(jobs: Iterable[str], study: Study) -> dict[str, Figure]:

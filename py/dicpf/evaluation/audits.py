@@ -15,7 +15,7 @@ from dicpf.attacks import baselines, pattern
 from dicpf.evaluation import exposure
 from dicpf.evaluation.experiments import attack, train_on
 from dicpf.evaluation.luck import SHUFFLES, Luck, median
-from dicpf.evaluation.measures import summarise
+from dicpf.evaluation.measures import means
 from dicpf.evaluation.ranking import Verdict, auc, judge
 from dicpf.evaluation.study import Asked, Splits, Study
 from dicpf.messages import flip_chance
@@ -246,7 +246,6 @@ def _costs(study: Study, sent: Bools, recipe: Recipe, rng: np.random.Generator) 
     costs, usable = np.full((3, len(sent)), np.nan), np.flatnonzero(sent.any(axis=1))
     if len(usable):
         results = yield from train_on(study, sent[usable], recipe, rng, FEW_TRIALS)
-        for index, result in zip(usable, results, strict=True):
-            measures = result.scores.gaps, result.scores.errors, result.scores.flagged_shares
-            costs[:, index] = [summarise(values).mean for values in measures]
+        for index, scores in zip(usable, (one.scores for one in results), strict=True):
+            costs[:, index] = means(np.array([scores.gaps, scores.errors, scores.flagged_shares]).T)
     return costs

@@ -45,6 +45,11 @@ def summarise(values: Floats) -> Summary:
     return Summary(mean, (float(spread @ spread) / max(count - 1, 1)) ** 0.5, count, len(values) - count)
 
 
+def means(rates: Floats) -> list[float]:
+    """Each column's mean, over the trials (rows) in which it is defined."""
+    return [summarise(column).mean for column in rates.T]
+
+
 class Estimate(NamedTuple):
     """Mean gap and error over the trials, each with its standard error."""
 
@@ -159,10 +164,7 @@ def pooled(parts: Sequence[Scores]) -> Scores:
 def describe(scores: Scores) -> dict[str, Any]:
     """A run in figures, under the names that users see: means over the trials, NaN where none is defined."""
     gap, error, lazy = map(summarise, (scores.gaps, scores.errors, scores.flag_no_one_errors))
-    (outside, inside), group_errors, true_positive_rates = (
-        [summarise(rates).mean for rates in both.T]
-        for both in (scores.flagged_rates, scores.group_errors, scores.true_positive_rates)
-    )
+    outside, inside = means(scores.flagged_rates)
     return {
         "trials": len(scores.counts),
         "gap": gap.mean,
@@ -177,8 +179,8 @@ def describe(scores: Scores) -> dict[str, Any]:
         "flagged": float(scores.flagged_shares.mean()),
         "flagged_in_group": inside,
         "flagged_outside": outside,
-        "group_errors": group_errors,
-        "true_positive_rates": true_positive_rates,
+        "group_errors": means(scores.group_errors),
+        "true_positive_rates": means(scores.true_positive_rates),
         "models_flagging_no_one": scores.flagging_no_one,
         "models_flagging_everyone": scores.flagging_everyone,
         "undefined_gaps": gap.undefined,

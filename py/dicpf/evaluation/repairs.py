@@ -9,7 +9,7 @@ import numpy as np
 
 from dicpf.arrays import Floats
 from dicpf.errors import DicpfError
-from dicpf.evaluation.measures import Scores, score, summarise
+from dicpf.evaluation.measures import Scores, means, score
 from dicpf.evaluation.runs import DRAWS, Outcome, later_draw, yardsticks
 from dicpf.evaluation.study import Study
 from dicpf.messages import EPSILON, flip_chance
@@ -58,8 +58,7 @@ class Repaired:
     def figures(self) -> dict[str, Any]:
         """Under the names that users see. The estimates are means over the trials that did not fall back."""
         estimates = [model.estimate for model in self.models if model.status != "fell back"]
-        views = np.array([(one.gap, *one.interval()) for one in estimates]).reshape(-1, 3)
-        gap, *interval = (summarise(column).mean for column in views.T)
+        gap, *interval = means(np.array([(one.gap, *one.interval()) for one in estimates]).reshape(-1, 3))
         return asdict(self.flipping) | {
             "gap": self.scores.estimate.gap,
             "error": self.scores.estimate.error,

@@ -5,7 +5,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from dicpf.evaluation.experiments import train
-from dicpf.evaluation.measures import Scores, summarise
+from dicpf.evaluation.measures import Scores, means
 from dicpf.evaluation.repairs import Repaired
 from dicpf.evaluation.runs import yardsticks
 from dicpf.evaluation.study import Asked, Study
@@ -19,7 +19,7 @@ LEARNERS = {"recipe": Asked(mode="described"), "finished": Asked(mode="finished"
 def standing(scores: Scores) -> Standing:
     """Means over the trials. "missed" is the false negative rate of the group, then of the others."""
     mean = scores.estimate
-    missed = [1 - summarise(rates).mean for rates in scores.true_positive_rates.T[::-1]]
+    missed = [1 - rate for rate in means(scores.true_positive_rates)[::-1]]
     return {"trials": len(scores.counts), "gap": mean.gap, "error": mean.error, "missed": missed}
 
 

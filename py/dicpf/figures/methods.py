@@ -7,7 +7,7 @@ from itertools import groupby
 
 from dicpf.evaluation.comparison import YARDSTICKS, Point
 from dicpf.figures.chart import Axis, Chart, Dots, Figure, Label, Line, Mark, Symbol, round_ticks, strokes
-from dicpf.figures.words import decimal, percent, say, spelled
+from dicpf.figures.words import percent, say, spelled, spread
 from dicpf.methods import ELEVEN
 from dicpf.methods.method import Access, Method
 from dicpf.methods.yardsticks import NOTHING
@@ -176,9 +176,7 @@ def _finding(
 
 
 def measure(mean: float, se: float) -> str:
-    if math.isnan(mean):
-        return "undefined"
-    return say(percent(mean), f"{decimal(mean)} ± {decimal(se)}")
+    return "undefined" if math.isnan(mean) else say(percent(mean), spread(mean, se))
 
 
 MEASURES = [say("Gap", "Gap ± s.e."), say("Error", "Error ± s.e."), "Flagged", "Trials"]

@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 from dicpf.figures.chart import Axis, Chart, Dots, Figure, Label, Line, Mark, Symbol, percent_axis
 from dicpf.figures.placement import place
-from dicpf.figures.words import ERROR_AXIS, GAP_AXIS, decimal, in_words, percent, say
+from dicpf.figures.words import ERROR_AXIS, GAP_AXIS, in_words, percent, say, spread
 from dicpf.paper import Printed
 
 HEIGHT = 400  # of the plotting area, in pixels; the template's figure is this plus the margins
@@ -49,13 +49,8 @@ def _finding(methods: Collection[Printed], lazy: float) -> str:
 
 def _table(methods: Collection[Printed]) -> list[list[str]]:
     return [["Method", "Access", "Gap", "Error"]] + [
-        [
-            method.name,
-            method.access,
-            f"{decimal(method.gap)} ± {decimal(method.gap_deviation)}",
-            f"{decimal(method.error)} ± {decimal(method.error_deviation)}",
-        ]
-        for method in methods
+        [one.name, one.access, spread(one.gap, one.gap_deviation), spread(one.error, one.error_deviation)]
+        for one in methods
     ]
 
 

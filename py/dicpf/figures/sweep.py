@@ -63,16 +63,11 @@ def figure(
     ]
     rows = [[say("Limit", "ρ"), f"Passing {BLOCKS}", "Gap", "Error", "Models that flag no one or everyone"]]
     for i, strictness in enumerate(SWEEP):
-        results = (
-            [
-                percent(gaps.get(i, math.nan)),
-                percent(errors[i]),
-                str(done[i].flagging_no_one + done[i].flagging_everyone),
-            ]
-            if i in done
-            else []
-        )
-        rows.append([threshold(study.rho(strictness)), str(counts[i]), *(results or ["", "", ""])])
+        results = ["", "", ""]
+        if i in done:
+            constant = done[i].flagging_no_one + done[i].flagging_everyone
+            results = [percent(done[i].estimate.gap), percent(errors[i]), str(constant)]
+        rows.append([threshold(study.rho(strictness)), str(counts[i]), *results])
     finding = f"The looser the test, the more {BLOCKS} pass: from {counts[0]} to all {counts[-1]}."
     if whole:
         finding = _finding(gaps, errors, counts, lazy) + FEWER * (beside is None)

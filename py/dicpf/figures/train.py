@@ -3,12 +3,12 @@
 import math
 from collections.abc import Sequence
 
-from dicpf.evaluation.measures import Scores, summarise
+from dicpf.evaluation.measures import Scores, means, summarise
 from dicpf.evaluation.runs import Outcome
 from dicpf.figures.bars import Bar, bar_chart
 from dicpf.figures.chart import Axis, Chart, Dots, Figure, Label, Mark, cross, level_line, percent_axis
 from dicpf.figures.remarks import cautions
-from dicpf.figures.words import ERROR_AXIS, GAP_AXIS, DoNothing, decimal, percent, say
+from dicpf.figures.words import ERROR_AXIS, GAP_AXIS, DoNothing, in_words, percent, say, spread
 from dicpf.paper import Printed, comparable
 from dicpf.table import Table
 
@@ -48,7 +48,7 @@ def frame(
         x, lazy.error, f"{lazy.label}: {percent(lazy.error)}", "top left" if above else "bottom left"
     )
     if paper:
-        hint = f"The paper: gap {percent(paper.gap)}, error {percent(paper.error)}"
+        hint = f"The paper: {in_words(paper)}"
         marks += [
             cross(paper.gap, paper.error, paper.gap_deviation, paper.error_deviation, "paper"),
             Dots([paper.gap], [paper.error], "paper", [hint], "square", 11),
@@ -86,7 +86,7 @@ def _dots(outcome: Outcome, lazy: DoNothing, paper: Printed | None) -> Figure:
             side = ("top" if point is mean else "bottom") + (
                 " right" if x.place(point.gap) < 0.7 else " left"
             )
-            hint = f"{name}: gap {percent(point.gap)}, error {percent(point.error)}"
+            hint = f"{name}: {in_words(point)}"
             marks.append(Dots([point.gap], [point.error], colour, [hint], "diamond", 14))
             marks.append(Label(point.gap, point.error, name, colour, side, 7))
     return Figure(
@@ -114,10 +114,7 @@ def _finding(outcome: Outcome, lazy: DoNothing) -> str:
 def _rates(table: Table, scores: Scores | None) -> Figure:
     """The outcome is counted on the whole table, and the flags are averaged over the trials' test rows."""
     groups, rows = [], [["Group", "Rows", "With the outcome", "Share flagged in testing"]]
-    truths, flags = (
-        [],
-        [summarise(rates).mean for rates in scores.flagged_rates.T[::-1]] if scores else [math.nan] * 2,
-    )
+    truths, flags = [], means(scores.flagged_rates)[::-1] if scores else [math.nan] * 2
     sides = (table.group, table.wording.group, "group"), (~table.group, table.wording.others, "others")
     for (members, name, colour), flagged in zip(sides, flags, strict=True):
         size, labelled = int(members.sum()), int(table.labels[members].sum())
@@ -153,8 +150,6 @@ def _luck(scores: Scores, difference: float) -> str:
 
 
 def _beside_yardsticks(outcome: Outcome | None, do_nothing: Scores, paper: Printed | None) -> Figure:
-    def spread(mean: float, deviation: float) -> str:
-        return "undefined" if math.isnan(mean) else f"{decimal(mean)} ± {decimal(deviation)}"
 
     def cells(scores: Scores) -> list[str]:
         return [spread(one.mean, one.deviation) for one in map(summarise, (scores.gaps, scores.errors))]

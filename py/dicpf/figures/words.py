@@ -67,6 +67,10 @@ def decimal(value: float, places: int = 4) -> str:
     return "undefined" if math.isnan(value) else f"{value:.{places}f}"
 
 
+def spread(mean: float, deviation: float) -> str:
+    return "undefined" if math.isnan(mean) else f"{decimal(mean)} ± {decimal(deviation)}"
+
+
 def threshold(rho: float) -> str:
     """Three significant digits, never in e-notation."""
     if math.isinf(rho) or rho == 0:

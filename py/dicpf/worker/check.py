@@ -15,7 +15,7 @@ from dicpf.worker.exercises.questions import Exercise
 from dicpf.worker.problem import sample_of
 from dicpf.worker.protocol import Request, Update
 
-Run: TypeAlias = Mapping[str, Any]  # its "settings" and its "values"
+ReadersRun: TypeAlias = Mapping[str, Any]  # its "settings" and its "values"
 
 NAMES = {
     "table": "data",
@@ -44,7 +44,7 @@ def run(request: Request) -> Iterator[Update]:
     yield Update(values={"verdicts": marks, "summary": summary, "seed": used["settings"].get("seed", "")})
 
 
-def latest_fitting(exercise: Exercise, runs: Sequence[Run]) -> Run:
+def latest_fitting(exercise: Exercise, runs: Sequence[ReadersRun]) -> ReadersRun:
     if not runs:
         raise DicpfError(f"There is no run of yours to check against yet. {AGAIN}")
     for one in reversed(runs):
@@ -71,5 +71,5 @@ def ordinary(request: Request) -> Iterator[Update]:
     yield Update(values=dict(zip(("blind", "seeing"), gaps, strict=True)))
 
 
-def _differences(exercise: Exercise, one: Run) -> list[str]:
+def _differences(exercise: Exercise, one: ReadersRun) -> list[str]:
     return [NAMES[name] for name, value in exercise.needs.items() if one["settings"].get(name) != value]
