@@ -13,6 +13,11 @@ TIME_RANKINGS = """() => document.querySelector("#leak .run").addEventListener("
   const note = () => (window.rankedAfter ??= performance.now() - press.timeStamp);
   new MutationObserver(note).observe(document.querySelector("#leak-order .finding"), { childList: true });
 })"""
+FIRST_RESULT = """() => new Promise((resolve) => {
+  const finding = document.querySelector("#own-dots .finding");
+  const look = () => finding.textContent.startsWith("On average") && resolve(performance.now() - givenAt);
+  new MutationObserver(look).observe(finding, { childList: true });
+})"""
 
 
 def learn_round(page: Page) -> float:
@@ -32,9 +37,7 @@ def first_result(page: Page, name: str, content: bytes) -> float:
     page.select_option("#own-outcome-column", label="outcome")
     page.select_option("#own-private-column", label="private")
     page.click("#own-learn")
-    return page.evaluate(
-        """new Promise((resolve) => addEventListener("result", () => resolve(performance.now() - givenAt)))"""
-    )
+    return page.evaluate(FIRST_RESULT)
 
 
 def run(stage: Stage, repeats: int) -> None:
@@ -59,7 +62,7 @@ def run(stage: Stage, repeats: int) -> None:
             attacks.append(page.evaluate("rankedAfter"))
     report.within("A lab try, against the baseline's Train", tries, baseline["train"], 1)
     report.within("Both pattern attacks, drawn, against the baseline's Sweep", attacks, baseline["sweep"], 1)
-    report.within("The same with their 51 reruns for luck", tested, baseline["sweep"], 10)
+    report.within("The same with their 51 reruns for luck", tested, baseline["sweep"])
 
     made_up = made_up_rows(5000, 30)
     for kind, content in ("csv", as_csv(made_up)), ("xlsx", as_xlsx(table=made_up)):
