@@ -1,6 +1,7 @@
 """`dicpf schema`, `office`, `train` and `predict`: the method with every party on a machine of its own."""
 
 import argparse
+import re
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -59,6 +60,14 @@ def add_commands(commands: Any) -> None:
     add("--from", dest="messages", action="extend", nargs="+", help="the offices' messages", **file)
     add("--allowed-gap", type=float, metavar="G", help="for coins: the gap to leave, as a fraction (0)")
     add("--share", type=float, metavar="S", help="for coins: the share of rows to flag, as a fraction")
+    add(
+        "--opposite",
+        type=Path,
+        action="extend",
+        nargs="*",
+        metavar="FILE",
+        help="for coins: those of the messages that mean the other group",
+    )
     add("--penalty", type=float, metavar="P", help="for blocks (by default it is searched for)")
     add("--out", help="the model", **file)
 
@@ -86,12 +95,16 @@ def _office(**options: Any) -> None:
     from dicpf.research.apart.sending import reveals
 
     message = dicpf.make_message(**options)
-    print(f"Wrote {options['out']}. {reveals(message)}")
+    _wrote(options["out"], reveals(message))
 
 
 def _train(**options: Any) -> None:
     model = dicpf.train(**options)
-    print(f"Wrote {options['out']}. {model.training.summary}")
+    _wrote(options["out"], model.training.summary)
+
+
+def _wrote(out: Path, about: str) -> None:
+    print(f"Wrote {out}.", *re.split(r"(?<=\.) (?=[A-Z])", about), sep="\n")
 
 
 def _predict(**options: Any) -> None:

@@ -2,10 +2,12 @@
 
 import os
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from dicpf.arrays import Floats
 from dicpf.errors import DicpfError
 from dicpf.exchange import model as saved
 from dicpf.exchange.message import Message, fingerprint
@@ -18,6 +20,7 @@ from dicpf.files.preparation import answered_rows, check_outcome
 from dicpf.messages import BlocksMessage, CoinsMessage
 from dicpf.modeler import coins
 from dicpf.research.apart import inputs
+from dicpf.research.apart.agreement import opposed
 from dicpf.research.saving import PathLike, save
 from dicpf.research.settings import check
 from dicpf.research.watching import report, watched
@@ -45,20 +48,25 @@ def train(
     *,
     allowed_gap: float = 0.0,
     share: float | None = None,
+    opposite: Sequence[Message | PathLike] | None = None,
     penalty: float | None = None,
     out: PathLike | None = None,
     **options: Any,
 ) -> SavedModel:
-    """The messages decide the method. `allowed_gap` and `share` are for coins, and `penalty` for blocks."""
+    """The messages decide the method. `penalty` is for blocks, and the other settings for coins.
+
+    `opposite` names those of the messages that mean the other group. Giving it, even empty, says that
+    the offices have been asked, so answers that seem opposed are no longer refused.
+    """
     coins.check(allowed_gap, share)
     check(None, penalty, steps=None, mode=None, seed=0)
     inputs.check_out(out, public, schema, *(given := several(messages)))
     schema = inputs.document(Schema, schema)
     named = _received(schema, given)
     by_coins = named[0][1].method == "coins"
-    if penalty is not None if by_coins else allowed_gap or share is not None:
+    if penalty is not None if by_coins else allowed_gap or share is not None or opposite is not None:
         raise DicpfError(
-            "An allowed gap or a share is for messages of coins, and a penalty for those of blocks."
+            "An allowed gap, a share or “opposite” is for messages of coins, and a penalty for blocks."
         )
 
     source, how = inputs.table(public, key := inputs.id_column(schema), options)
@@ -74,7 +82,8 @@ def train(
 
     if by_coins:
         places = dict.fromkeys(names, -1) | {names[row]: place for place, row in enumerate(rows)}
-        model = saved.from_coins(schema, features, labels, _joined(named, places), allowed_gap, share)
+        answers = _agreeing(named, _joined(named, places), features, opposite)
+        model = saved.from_coins(schema, features, labels, answers, allowed_gap, share)
     else:
         model = saved.from_blocks(schema, features, labels, _atoms(named, features.shape[1]), penalty)
     if out is not None:
@@ -144,9 +153,41 @@ def _joined(named: Named, places: dict[str, int]) -> list[CoinsMessage]:
         )
     if unanswered := [key for key, place in places.items() if place >= 0 and key not in senders]:
         report([f"No office answered for {counted(len(unanswered), 'id')}: {quoted_list(unanswered)}."])
-    if len({message.question for _, message in named}) > 1:
-        report(["The offices named the group in different words. Check that they all mean the same one."])
     return messages
+
+
+def _agreeing(
+    named: Named, answers: list[CoinsMessage], features: Floats, opposite: Any
+) -> list[CoinsMessage]:
+    """Turning an answer round is done after the coin, so it spends none of the guarantee."""
+    given: list[Any] = several(opposite)
+    turned = [inputs.document(Message, each) for each in given]
+    if any(each not in [message for _, message in named] for each in turned):
+        raise DicpfError("A message that is named as opposite must be among those to train on.")
+    answers = [
+        replace(each, answers=~each.answers) if message in turned else each
+        for (_, message), each in zip(named, answers, strict=True)
+    ]
+    if pairs := opposed(features, answers):
+        one, other = (named[at][0] for at in pairs[0])
+        text = (
+            f"{one} and {other} seem to mean opposite groups: the kind of row that is in the group at one "
+            "is outside it at the other. Their answers cancel, and hide the gap."
+        )
+        if opposite is None:
+            raise DicpfError(
+                f"{text} Ask the offices, and name after --opposite the messages that mean the other group. "
+                "If none does, give --opposite alone."
+            )
+        report([text])
+    elif opposite is None and len({message.question for _, message in named}) > 1:
+        report(
+            [
+                "The offices named the group in different words. Check that they all mean the same one: "
+                "if not, the estimated gap is wrong."
+            ]
+        )
+    return answers
 
 
 def _atoms(named: Named, features: int) -> list[BlocksMessage]:
