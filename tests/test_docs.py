@@ -21,7 +21,7 @@ def prose(page):
 def anchors(page):
     """As GitHub makes them."""
     headings = re.findall(r"^#+ (.*)", prose(page), re.MULTILINE)
-    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+    return [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
 
 
 def links(page):
@@ -36,6 +36,11 @@ def test_links_lead_somewhere(page):
         for target, anchor in links(page)
         if not target.exists() or (anchor and anchor not in anchors(target))
     ] == []
+
+
+@pytest.mark.parametrize("page", DOCS, ids=lambda page: page.name)
+def test_no_heading_stands_twice(page):
+    assert len(anchors(page)) == len(set(anchors(page)))
 
 
 def test_the_readme_leads_to_every_page():
