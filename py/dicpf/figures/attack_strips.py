@@ -32,7 +32,7 @@ def figure(sample: Sample, known: Exposure, ranked: Ranked | None) -> Figure:
     dots = strips.marked(dots, strips.place(ORDER, [cut, cut]), "picked", tallies, cut=True)
     readouts = [
         Readout("Attack", "model", percent(right), "right, told no answers"),
-        Readout("Proxy", "held", percent(known.most_accurate.accuracy), "right, told half the answers"),
+        Readout("Proxy", "held", percent(known.most_accurate.accuracy), "right, told half"),
     ]
     finding = (
         f"It picks {members:,} {table.wording.rows}, and {ranked.found:,} of them really are in the group."

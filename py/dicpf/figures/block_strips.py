@@ -13,7 +13,12 @@ from dicpf.figures.chart import Axis, Figure
 from dicpf.figures.filter import heaviest
 from dicpf.figures.words import BLOCK, say
 
-AXIS = Axis(-2.6, 2.6, [(-2.6, "low"), (2.6, "high")], f"The {BLOCK}’s score{say('', ', standardised')}")
+AXIS = Axis(
+    -2.6,
+    2.6,
+    [(-2.6, "low"), (2.6, "high")],
+    say("The block’s score: a mix of public columns", "The atom’s score, standardised"),
+)
 
 
 def examples(study: Study, sample: Sample, scores: BlockScores, telling: Floats) -> dict[str, Figure]:

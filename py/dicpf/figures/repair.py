@@ -69,7 +69,7 @@ def board(standings: Mapping[str, Standing]) -> Figure:
                 Label(end, y, percent(value), colour, gap=5),
             ]
     chart = Chart(
-        Axis(-0.03, 2, title="Shorter is better"),
+        Axis(-0.03, 2, title="Shorter is better. DicPF is the paper’s method."),
         Axis(-len(NAMES) - 0.05, 0.5),
         marks,
         margins=(0, 0, 2, 0),
