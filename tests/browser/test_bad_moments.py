@@ -19,7 +19,7 @@ def test_before_python_the_slider_works_and_a_button_waits_its_turn(reader):
     reader.page.route("**/pyodide.asm.wasm", lambda route: held.append(route))
     reader.open(ready=False).drag(-1)
     assert "the test holds nothing back" in reader.finding("filter-panels")
-    expect(reader.page.locator("#filter rect:not(.passes)")).to_have_count(0)
+    expect(reader.page.locator("#filter .bars rect:not(.passes)")).to_have_count(0)
     click(reader, BUTTONS["train"])
     expect(status(reader, "train")).to_contain_text("Waiting for Python")
     click(reader, BUTTONS["train"])
@@ -66,7 +66,7 @@ def test_a_run_that_is_interrupted_leaves_no_result(reader, interruption):
     expect(reader.page.locator("#sweep")).to_have_attribute("data-state", "idle")
     assert "The looser the test" in reader.finding("sweep-curves")
     reader.press(BUTTONS["sweep"])
-    assert "From the strictest test to none" in reader.finding("sweep-curves")
+    assert "From a strict test to none" in reader.finding("sweep-curves")
 
 
 @pytest.mark.parametrize("file", ["pyodide.asm.wasm", "crime-*.bin"])
@@ -120,7 +120,7 @@ def test_a_switch_that_a_link_brought_into_view_stays_while_it_is_used(reader):
 
 def assert_reads_as_stills(page):
     expect(page.get_by_role("heading", name="Why it matters")).to_be_visible()
-    expect(page.locator("#train .finding:visible").first).to_contain_text("On average the gap is")
+    expect(page.locator("#train .finding:visible").nth(1)).to_contain_text("On average the gap is")
     expect(page.locator("#train .drawing circle:visible")).to_have_count(50)
     expect(page.get_by_role("button", name=BUTTONS["train"])).to_have_count(0)
 

@@ -15,7 +15,7 @@ PICTURE = (
     '<svg xmlns="http://www.w3.org/2000/svg" width="100%" height="100%"><style>{colours}'
     ".drawing{{box-sizing:border-box;height:100%;background:var(--card);font-family:Arial,sans-serif}}"
     '.drawing>svg{{width:100%;height:100%;overflow:visible}}[data-at="345"]{{display:none}}'
-    "foreignObject{{width:100vw;height:100vh}}path{{vector-effect:non-scaling-stroke}}</style>"
+    "path{{vector-effect:non-scaling-stroke}}</style>"
     '<foreignObject width="100%" height="100%">{drawing}</foreignObject></svg>'
 )
 

@@ -25,7 +25,9 @@ def examples(study: Study, sample: Sample, scores: BlockScores, telling: Floats)
     """The block that parts the groups most, and the passing one that leans most on their best proxy."""
     blocks, column = study.blocks, int(np.argmax(telling.round(9)))
     passes = blocks.passing(study.rho(study.opening))
-    apart = np.nan_to_num(np.abs(scores.averages[:, 0] - scores.averages[:, 1]))
+    # Apart among the dots too, or a rare column would win on a few rows that are not drawn.
+    among_dots = np.subtract(*(side.sum(axis=1) / max(side.shape[1], 1) for side in scores.dots))
+    apart = np.nan_to_num(np.minimum(np.abs(np.subtract(*scores.averages.T)), np.abs(among_dots)))
     held = int(np.argmax(np.where(passes, -1, apart).round(6)))
     passing = int(np.argmax(np.where(passes, np.abs(blocks.atoms[:, column]), -1).round(6)))
     (_, name), *_ = heaviest(blocks.atoms[held], study.table.columns)

@@ -13,6 +13,7 @@ from dicpf.figures.words import percent, say
 from dicpf.modeler.model import Model
 
 EDGE = 2  # percent of a strip's width that is kept clear at either end
+FEW = 0.01  # a smaller share flagged may be called almost no one
 QUARTERS = [(quarter / 4, f"{quarter / 4:g}") for quarter in range(5)]
 CHANCE_AXIS = Axis(0, 1, QUARTERS, say("The ordinary model’s score", "The ordinary model’s probability"))
 
@@ -105,6 +106,8 @@ def finding(sample: Sample, scores: Scores, subject: str, trial: int = 0) -> str
     rows = sample.table.wording.rows
     if flags == 0:
         return f"{subject} flags no one, so it misses all {outcomes:,} {rows} that have the outcome."
+    if flags < min(FEW * size, outcomes / 10):
+        return f"{subject} flags almost no one: only {flags:,}, though {outcomes:,} have the outcome."
     if flags == size:
         return f"{subject} flags everyone, even the {size - outcomes:,} {rows} without the outcome."
     if not scores.sizes[trial].all():

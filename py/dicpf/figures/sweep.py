@@ -59,7 +59,7 @@ def figure(
         level_line(x, lazy.error, "")[0],
         Label(x.low, lazy.error, lazy.label, side="bottom right" if crowded else "top right", gap=6),
         *_curve(errors, "Error", "error", "circle", above=error_on_top),
-        *_curve(gaps, "Gap", "gap", "diamond", above=not error_on_top),
+        *_curve(gaps, "Gap", "gap", "diamond", above=not error_on_top or gaps.get(last, 0) < curves.high / 6),
     ]
     rows = [[say("Limit", "ρ"), f"Passing {BLOCKS}", "Gap", "Error", "Models that flag no one or everyone"]]
     for i, strictness in enumerate(SWEEP):

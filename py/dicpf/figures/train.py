@@ -97,6 +97,7 @@ def _dots(outcome: Outcome, lazy: DoNothing, paper: Printed | None) -> Figure:
 def _finding(outcome: Outcome, lazy: DoNothing) -> str:
     mean, ordinary = outcome.scores.estimate, outcome.beside["ordinary"].estimate
     low, high = summarise(outcome.scores.gaps).interval
+    luck = outcome.scores.luck_gap
     # Only over fresh offices does an interval cover all that a second run would change.
     likely = (
         f" (likely {percent(low)} to {percent(high)})" if len(outcome.settings) > 1 and low == low else ""
@@ -106,6 +107,7 @@ def _finding(outcome: Outcome, lazy: DoNothing) -> str:
             f"On average the gap is {percent(mean.gap)}{likely} and the error is {percent(mean.error)}, "
             f"{AGAINST[verdict(mean.error, lazy.error)]} {lazy.doing} ({percent(lazy.error)}).",
             f"An ordinary model’s are {percent(ordinary.gap)} and {percent(ordinary.error)}.",
+            *([f"Luck alone would give a gap of {percent(luck)}."] if luck >= 0.0005 else []),
             *cautions(outcome),
         ]
     )

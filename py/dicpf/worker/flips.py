@@ -13,7 +13,8 @@ from dicpf.worker.protocol import Request, Update
 def idle(request: Request) -> Iterator[Update]:
     """Every stop has the same coins, so dragging to the right only adds flips."""
     table = request.study.table
-    true = table.group[table.office_rows[0][: flips.SHOWN]]
+    held = table.group[table.office_rows[0]]
+    true = held[max(held.argmax() - flips.SHOWN // 2, 0) :][: flips.SHOWN]  # a stretch with a yes in it
     by_stop = {
         name: {"repair-answers": flips.figure(true, flip(epsilon, np.random.default_rng(0), group=true))}
         for name, epsilon in flips.FLIPS.items()
