@@ -83,10 +83,8 @@ def points(curve: Curve) -> list[Point]:
 
 
 def point(setting: float, scores: Scores) -> Point:
-    gap, gap_se, error, error_se = scores.estimate
-    return Point(
-        setting, gap, error, float(scores.flagged_shares.mean()), gap_se, error_se, len(scores.counts)
-    )
+    flagged = float(scores.flagged_shares.mean())
+    return Point(setting, flagged=flagged, trials=len(scores.counts), **scores.estimate._asdict())
 
 
 def default_among(curve: Sequence[Point], method: Method) -> Point:

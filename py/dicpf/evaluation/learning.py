@@ -86,8 +86,7 @@ class Lesson:
         self.errors.append(self.latest.error / self._size)
         self.links.append(np.abs(covariances(self._rows, self._atoms.T, group=self._group)))
 
-    def unmoved(self) -> Bools:
-        return never_moved(self._start[:, self._counted], self._atoms)
-
-    def correlations(self) -> Floats:
-        return correlations(self._rows, self._atoms, group=self._group)
+    def history(self, rho: float, *, paused: bool = False) -> History:
+        moved = ~never_moved(self._start[:, self._counted], self._atoms)
+        linked = correlations(self._rows, self._atoms, group=self._group) if paused else None
+        return History(self.errors, self.links, moved, linked, rho)

@@ -5,6 +5,7 @@ import numpy as np
 from dicpf.attacks.genetic import GENERATIONS, POPULATION
 from dicpf.evaluation.experiments import ATTACK_RUNS, Attacked
 from dicpf.evaluation.exposure import Exposure
+from dicpf.evaluation.measures import summarise
 from dicpf.evaluation.sample import Sample
 from dicpf.figures.bars import Bar, bar_chart
 from dicpf.figures.chart import Axis, Boxes, Chart, Figure, Label, Line, Mark, round_ticks
@@ -71,7 +72,7 @@ def _finding(known: Exposure, attacked: Attacked | None) -> str:
     if not attacked.runs:
         who = "everyone" if attacked.flags.all() else "no one"
         return f"The model flags {who}, so there is nothing to attack. {rivals}"
-    mean = sum(attacked.accuracies) / len(attacked.accuracies)
+    mean = summarise(np.array(attacked.accuracies)).mean
     like = ", about as often as a coin" if abs(mean - 0.5) < COIN_LIKE else ""
     return f"On average the attack guesses right {percent(mean)} of the time{like}. {rivals}"
 

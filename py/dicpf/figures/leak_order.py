@@ -26,7 +26,8 @@ def figures(table: Table, blocks: int, audit: Attacks | None) -> dict[str, Figur
         list(audit.rankings.values()) if audit and audit.rankings else [None, None]
     )
     scores = [ranked.scores if ranked and not ranked.is_blank else None for ranked in rankings]
-    absent = [_absence(audit, ranked) for ranked in rankings]
+    blank = "no pattern to read" if audit else "not run yet"
+    absent = ["no column fits the pattern" if ranked else blank for ranked in rankings]
     veiled = _figure(table, scores, absent, "model", _rescaled, _what_was_seen(table, blocks, audit))
     members = table.group.astype(float)
     truth = _what_was_found(table, audit) if audit and audit.rankings else veiled.finding
@@ -40,10 +41,6 @@ def auc_words(auc: float) -> str:
 
 def hidden_words(table: Table) -> str:
     return f"The {OFFICES} hide {table.wording.private}."
-
-
-def _absence(audit: Attacks | None, ranked: Ranked | None) -> str:
-    return "not run yet" if not audit else "no column fits the pattern" if ranked else "no pattern to read"
 
 
 def _rescaled(scores: Floats) -> Floats:

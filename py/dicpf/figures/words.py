@@ -30,19 +30,15 @@ class DoNothing(NamedTuple):
     """The rule that gives everyone the commoner answer, named by that answer where all trials agree on it."""
 
     error: float
-    rule: str
+    label: str
     doing: str
 
     @staticmethod
     def of(scores: Scores, trials: int | None = None) -> "DoNothing":
         error, flagged = float(scores.errors[:trials].mean()), scores.flagged_shares.mean()
         if whom := {0: "no one", 1: "everyone"}.get(flagged):
-            return DoNothing(error, f"flag {whom}", f"flagging {whom}")
-        return DoNothing(error, "do nothing", "doing nothing")
-
-    @property
-    def label(self) -> str:
-        return self.rule.capitalize()
+            return DoNothing(error, f"Flag {whom}", f"flagging {whom}")
+        return DoNothing(error, "Do nothing", "doing nothing")
 
 
 def in_html(text: str, tag: str = "span") -> str:

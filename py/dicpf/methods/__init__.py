@@ -9,7 +9,7 @@ from dicpf.methods.method import SHARE, Access, Method
 from dicpf.methods.rivals import fgr, lfr
 from dicpf.methods.rivals.fair_pca import FPCA1, FPCA2
 from dicpf.methods.rivals.fair_ridge import FKR, FRR
-from dicpf.methods.rivals.semi_private import DFGR, DFKRR, DFPCA, DFRR
+from dicpf.methods.rivals.third_party import DFGR, DFKRR, DFPCA, DFRR
 
 # The methods of the paper's Tables III to V, in its order.
 ELEVEN = (FRR, FKR, fgr.METHOD, FPCA1, FPCA2, lfr.METHOD, DFRR, DFKRR, DFGR, DFPCA, z_sparse.METHOD)

@@ -82,12 +82,8 @@ def audit(
 
 
 def _control(luck: Luck) -> dict[str, Any]:
-    aucs = np.nan_to_num(luck.controls, nan=0.5)
-    return {
-        "shuffles": len(aucs),
-        "as_good": luck.matched,
-        "auc_range": (float(aucs.min()), float(aucs.max())),
-    }
+    aucs = np.nan_to_num(luck.controls, nan=0.5).tolist()
+    return {"shuffles": len(aucs), "as_good": luck.matched, "auc_range": (min(aucs), max(aucs))}
 
 
 def _remarks(found: audits.Attacks, blocks: int) -> tuple[str, ...]:

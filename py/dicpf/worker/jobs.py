@@ -1,6 +1,6 @@
 """The worker's entry. The job "train.run" is the function `run` of the module `dicpf.worker.train`."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import asdict
 from importlib import import_module
 from time import perf_counter
@@ -8,7 +8,7 @@ from typing import Any
 
 from dicpf.figures.chart import Figure
 from dicpf.figures.svg import drawing
-from dicpf.worker.protocol import Job, Request, Update
+from dicpf.worker.protocol import Request, Update
 from dicpf.worker.session import Session
 
 # Seconds between two reports of bare progress.
@@ -16,7 +16,7 @@ PACE = 0.1
 SESSION = Session()
 
 
-def find(name: str) -> Job:
+def find(name: str) -> Callable[[Request], Iterator[Update]]:
     module, function = name.split(".")
     return getattr(import_module(f"dicpf.worker.{module}"), function)
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from time import perf_counter
 
-from dicpf.evaluation.learning import History, Lesson
+from dicpf.evaluation.learning import Lesson
 from dicpf.figures.chart import Axis
 from dicpf.figures.learn import figures, link_axis
 from dicpf.worker.learning import MOST_ROUNDS, checked_rounds, current_lesson
@@ -36,8 +36,7 @@ def run(request: Request) -> Iterator[Update]:
 
 
 def _picture(lesson: Lesson, rho: float, axis: Axis, first: int, progress: float | None = None) -> Update:
-    correlations = lesson.correlations() if progress is None else None
-    history = History(lesson.errors, lesson.links, ~lesson.unmoved(), correlations, rho)
+    history = lesson.history(rho, paused=progress is None)
     values = {
         "round": history.rounds,
         "rounds_run": history.rounds - first,

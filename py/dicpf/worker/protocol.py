@@ -1,8 +1,8 @@
 """What a job is given, and what it yields."""
 
-from collections.abc import Callable, Generator, Iterator, Mapping
+from collections.abc import Callable, Generator, Mapping
 from dataclasses import dataclass, field
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -67,9 +67,6 @@ class Update:
     figures: Mapping[str, Figure] = field(default_factory=dict)  # by their ids in the templates
     values: Mapping[str, Any] = field(default_factory=dict)  # for the page's scripts; None, never NaN
     progress: float | None = None
-
-
-Job: TypeAlias = Callable[[Request], Iterator[Update]]
 
 
 def watch(work: Work[T], index: float = 0, count: float = 1) -> Generator[Update, None, T]:

@@ -12,7 +12,7 @@ from dicpf.evaluation import audits, experiments
 from dicpf.evaluation.comparison import YARDSTICKS, Point, agrees, contest
 from dicpf.evaluation.exposure import Exposure
 from dicpf.evaluation.frontiers import first_folds
-from dicpf.evaluation.measures import accuracy, score, summarise
+from dicpf.evaluation.measures import accuracy, means, score, summarise
 from dicpf.evaluation.study import SWEEP, Study
 from dicpf.methods import ELEVEN
 from dicpf.methods.method import Access, Method, settled
@@ -82,11 +82,10 @@ def figure3(data: Data, seed: int) -> Finding:
 
     def pattern(studies: Iterable[Study], rho: float) -> dict[str, float]:
         ranked = (audits.rank(one, audits.knowing_rows(one, whitening, rho), rho, rng) for one in studies)
-        verdicts = [each.verdict for each in ranked if each]
-        return {
-            name: summarise(np.array([getattr(verdict, name) for verdict in verdicts], dtype=float)).mean
-            for name in ("accuracy", "auc")
-        }
+        found = np.array([(each.verdict.accuracy, each.verdict.auc) for each in ranked if each]).reshape(
+            -1, 2
+        )
+        return dict(zip(("accuracy", "auc"), means(found), strict=True))
 
     shuffled = (audits.hiding(study, group=rng.permutation(study.table.group)) for _ in range(SHUFFLES))
     patterns = {name: pattern([study], rho) for name, rho in sides.items()}

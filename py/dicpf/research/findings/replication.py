@@ -81,12 +81,12 @@ def _milestones(data: Data) -> Work[Finding]:
     lesson, found = Lesson(data.table), {}
     for number in range(data.rounds + 1):
         if number in MILESTONES:
-            passing, unmoved = lesson.links[-1] <= data.study.rho(), lesson.unmoved()
+            history = lesson.history(data.study.rho())
             found[str(number)] = {
                 "error": lesson.errors[-1],
-                "passing": int(passing.sum()),
-                "never_moved": int(unmoved.sum()),
-                "both": int((passing & unmoved).sum()),
+                "passing": history.passing(-1),
+                "never_moved": int((~history.moved).sum()),
+                "both": int(history.unmoved_passes.sum()),
             }
         lesson.advance()
         yield number / (data.rounds + 1)
