@@ -58,8 +58,8 @@ def test_every_setting_reaches_the_api(call):
 def test_the_tables_show_the_figures(call):
     data = dicpf.load("crime")
     result, out = dicpf.run(data, mode="released"), call("run", "--data", "crime", "--mode", "released")[1]
-    assert all(text in out for text in (f"{result.gap:.4f}", f"{result.error:.4f}", "0.0189", "Flag no one"))
-    assert f"{dicpf.audit(data).pattern_auc:.4f}" in call("audit", "--data", "crime")[1]
+    assert all(text in out for text in (f"{result.gap:.4f}", f"{result.error:.4f}", "0.0189", "Do nothing"))
+    assert f"{dicpf.audit(data).pattern_auc:.3f}" in call("audit", "--data", "crime")[1]
 
 
 def test_no_test_is_null_and_no_block_is_a_sentence(call):

@@ -70,8 +70,8 @@ def test_twenty_shuffled_columns_are_not_found(setting):
 def test_hiding_the_larger_group_gives_a_reversed_ranking_that_is_left_reversed(setting):
     larger = ~setting.top_of("Hispanic share of residents")
     for scores in setting.attacks(larger):
-        assert judge(scores, group=larger).is_reversed
-        assert not judge(scores, group=~larger).is_reversed
+        assert judge(scores, group=larger).auc < 0.5
+        assert judge(scores, group=~larger).auc > 0.5
 
 
 @pytest.mark.parametrize("rho", [0.0, 1.0, float("inf")])

@@ -12,6 +12,7 @@ from dicpf.figures import filter as filter_figure
 from dicpf.figures import meanings, printed
 from dicpf.figures.chart import Figure
 from dicpf.figures.facts import facts
+from dicpf.figures.words import threshold
 from dicpf.modeler.learner import STEPS
 from dicpf.paper import PRINTED, TABLES
 from dicpf.worker.jobs import message
@@ -55,7 +56,7 @@ def context(studies: dict[str, Study], opening: str) -> dict[str, Any]:
         "pair_cuts": meanings.stops(),
         "filter": view,
         "stop": view["stops"][study.stops.index(OPENING)],
-        "strictnesses": [filter_figure.stop_name(stop) for stop in sorted(STRICTER + SWEEP)],
+        "strictnesses": [threshold(stop) for stop in sorted(STRICTER + SWEEP)],
         "workers": {name: import_module(f"dicpf.worker.{name}") for name in DEMOS},
         "idle": results.figures((f"{demo}.idle" for demo in (*DEMOS, "meanings", *story.BUTTONLESS)), study)
         | story.on_income(studies["income"])

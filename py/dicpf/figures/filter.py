@@ -78,17 +78,12 @@ def _stop(study: Study, axis: Axis, strictness: float) -> dict[str, Any]:
     counts = study.blocks.counts(rho)
     setting = say("", f"ρ = {threshold(rho)} · " if math.isfinite(rho) else "no test · ")
     return {
-        "value": stop_name(strictness),
+        "value": threshold(strictness),
         "label": f"{setting}{sum(counts)} of {len(study.blocks.atoms)} {BLOCKS} pass",
         "counts": counts,
         "depth": _depth(axis, rho),
         "finding": _finding(study, strictness, counts),
     }
-
-
-def stop_name(strictness: float) -> str:
-    """A stop as it stands in a link."""
-    return threshold(strictness)
 
 
 def _finding(study: Study, strictness: float, counts: list[int]) -> str:

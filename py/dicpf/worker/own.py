@@ -10,8 +10,8 @@ from dicpf.evaluation import repairs, runs
 from dicpf.evaluation.learning import learning
 from dicpf.evaluation.study import OPENING, Asked, Study
 from dicpf.figures import beside
-from dicpf.figures.filter import stop_name
 from dicpf.figures.remarks import on_settings, remarks
+from dicpf.figures.words import threshold
 from dicpf.modeler.learner import Mode
 from dicpf.office import dictionary
 from dicpf.worker import own_file
@@ -44,7 +44,7 @@ def learn(request: Request) -> Iterator[Update]:
     }
     study = Study(table, dictionaries)
     learned[asked["number"]] = Learned(study, origin)
-    yield Update(values={"opening": stop_name(study.opening), "loosened": study.opening != OPENING})
+    yield Update(values={"opening": threshold(study.opening), "loosened": study.opening != OPENING})
 
 
 def adopt(request: Request) -> Iterator[Update]:

@@ -76,7 +76,3 @@ def watch(work: Work[T], index: float = 0, count: float = 1) -> Generator[Update
             yield Update(progress=(index + next(work)) / count)
         except StopIteration as end:
             return end.value
-
-
-def defined(value: float) -> float | None:
-    return None if value != value else float(value)

@@ -3,16 +3,15 @@
 from collections.abc import Iterator
 from time import perf_counter
 
+from dicpf.arrays import for_json
 from dicpf.evaluation.experiments import Swept, sweep
-from dicpf.evaluation.measures import summarise
 from dicpf.figures import squares
 from dicpf.figures.chart import Figure
-from dicpf.figures.filter import stop_name
 from dicpf.figures.sweep import figure
 from dicpf.figures.train import verdict
-from dicpf.figures.words import DoNothing
+from dicpf.figures.words import DoNothing, threshold
 from dicpf.table import FEW_TRIALS
-from dicpf.worker.protocol import Request, Update, defined
+from dicpf.worker.protocol import Request, Update
 
 # Finished points are sent ahead once the reader has waited this many seconds for them.
 PATIENCE = 0.15
@@ -46,11 +45,6 @@ def run(request: Request) -> Iterator[Update]:
             shown, since = len(swept.scores), perf_counter()
         else:
             yield Update(progress=swept.share)
-    points = {
-        stop_name(strictness): {"gap": defined(summarise(scores.gaps).mean), "error": scores.errors.mean()}
-        for strictness, scores in swept.scores.items()
-    }
-    answer = verdict(
-        swept.scores[max(swept.scores)].errors.mean(), swept.scores[min(swept.scores)].errors.mean()
-    )
-    yield Update(curves(request, swept, whole=True), {"points": points, "answer": answer})
+    points = {threshold(stop): scores.estimate._asdict() for stop, scores in swept.scores.items()}
+    answer = verdict(*(swept.scores[end(swept.scores)].estimate.error for end in (max, min)))
+    yield Update(curves(request, swept, whole=True), {"points": for_json(points), "answer": answer})

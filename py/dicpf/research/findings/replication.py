@@ -9,7 +9,7 @@ from dicpf.evaluation.exposure import Exposure
 from dicpf.evaluation.learning import Lesson, correlations, never_moved
 from dicpf.evaluation.measures import Scores, summarise
 from dicpf.evaluation.study import SWEEP, Study
-from dicpf.figures.filter import stop_name
+from dicpf.figures.words import threshold
 from dicpf.modeler.learner import MODES, Recipe
 from dicpf.office.dictionary import learn_offices
 from dicpf.paper import comparable, printed, privacy_loss
@@ -66,7 +66,7 @@ def blocks(data: Data, seed: int) -> Finding:
         "passed_by_correlation_too": int(passing[np.argsort(linked, kind="stable")[: passing.sum()]].sum()),
         "passed_at_the_papers_rho": sum(study.blocks.counts(paper.rho)) if paper else None,
         "strictness": {
-            stop_name(stop): {"rho": study.rho(stop), "by_office": count, "passed": sum(count)}
+            threshold(stop): {"rho": study.rho(stop), "by_office": count, "passed": sum(count)}
             for stop, count in counts.items()
         },
     }
@@ -118,7 +118,7 @@ def sweep(data: Data, seed: int) -> Finding:
         sweeping = experiments.sweep(study, Recipe(study.penalty, mode=mode), np.random.default_rng(seed))
         (swept,) = deque(sweeping, maxlen=1)
         found[mode] = {
-            stop_name(stop): {"blocks": sum(study.blocks.counts(study.rho(stop)))}
+            threshold(stop): {"blocks": sum(study.blocks.counts(study.rho(stop)))}
             | spread(swept.scores[stop])
             for stop in SWEEP
             if stop in swept.scores
