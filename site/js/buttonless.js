@@ -1,4 +1,5 @@
-// A section whose figures need no press. The build drew the opening table's; Python draws any other's.
+// A section, or a part of a card with the class "buttonless", whose figures need no press.
+// The build drew the opening table's; Python draws any other's.
 
 import { all, fetched, manifest } from "./dom.js";
 import { showFigures } from "./figure.js";
@@ -25,7 +26,7 @@ export class Buttonless {
   }
 
   #markStale() {
-    for (const card of all(`#${this.id} .demo`)) {
+    for (const card of all(`#${this.id} .demo, #${this.id}.buttonless`)) {
       card.drawnWith = python.settingsOf(this.#shown);
       card.toggleAttribute("data-stale", this.#shown !== python.chosen());
     }

@@ -28,12 +28,13 @@ export const slug = (text) => text.toLowerCase().match(/[\p{L}\p{M}\p{N}]+(\.\d+
  */
 function origin(figure) {
   const card = figure.closest(".demo") ?? figure;
-  const used = { ...settings.snapshot(), ...python.settingsOf(), ...card.drawnWith };
+  const part = figure.closest(".buttonless") ?? card;
+  const used = { ...settings.snapshot(), ...python.settingsOf(), ...part.drawnWith };
   const about = figure.closest("[data-about]")?.dataset.about;
   const names = new Set(all("[data-setting]", card).map((control) => control.dataset.setting));
   if (Number(used.rounds) && !about) names.add("rounds");
   const chosen = [...names].map((name) => `${name} ${used[name]}`);
-  if (figure.closest("[data-stale]")) chosen.push("out of date");
+  if (part.matches("[data-stale], [data-stale] :not(.buttonless)")) chosen.push("out of date");
   const table = about ?? python.tableName(used.table);
   return { table, chosen: chosen.join(", "), name: slug([figure.id, table, ...chosen].join(" ")) };
 }

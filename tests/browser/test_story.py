@@ -169,6 +169,10 @@ def test_the_repair_ends_on_income_and_another_table_clears_it(reader, in_cpytho
     assert len(reader.table("repair-board")) == len(reader.table("income-board")) == 6
     on_income = in_cpython("repair.run", table="income", flipped="12").figures
     assert reader.table("income-board")[-1] == cells(on_income["repair-board"])[-1]
+    reader.drag(0, "Answers flipped")
+    with page.expect_download() as saved:
+        page.locator("#repair-answers [data-action=csv]").click()
+    assert saved.value.suggested_filename == "repair-answers-compas-flipped-2-seed-0.csv"
     reader.pick_table("Credit")
     expect(page.locator("#income-board tbody tr")).to_have_count(2)
 
