@@ -57,13 +57,13 @@ def flagged(strips: Strips, lines: Sequence[float], scores: Scores, trial: int =
     tallies = [f"{flags[i]:,} of {sizes[i]:,} flagged: {percent(rates[i])}" for i in (0, 1)]
     wrong = f"{scores.wrong[trial].sum():,} of {sum(sizes):,} wrong"
     high, low = (round(100 * rate, 1) for rate in sorted(rates, reverse=True))
-    rounded = "" if f"{high - low:.1f}%" in (percent(scores.gaps[trial]), "nan%") else ", unrounded"
+    rounded = "" if f"{high - low:.1f}%" in (percent(scores.gaps[trial]), "nan%") else "about "
     readouts = [
         Readout(
             "Gap",
             "gap",
             percent(scores.gaps[trial]),
-            " − ".join(map(percent, sorted(rates, reverse=True))) + rounded,
+            rounded + " − ".join(map(percent, sorted(rates, reverse=True))),
         ),
         Readout("Error", "error", percent(scores.errors[trial]), wrong),
     ]
