@@ -18,7 +18,7 @@ from dicpf.evaluation.exposure import Exposure
 from dicpf.evaluation.measures import score
 from dicpf.evaluation.runs import Outcome
 from dicpf.figures import attack, printed, train, words
-from dicpf.figures.filter import stop_name
+from dicpf.figures.words import threshold
 from dicpf.paper import TABLES
 from dicpf.table import Wording
 from dicpf.worker.jobs import find, message
@@ -44,7 +44,7 @@ def test_every_job_gives_json_or_a_plain_refusal(study, mode, data):
     for job in "study.load", "train.idle", "train.run", "sweep.idle", "sweep.run", "attack.run":
         try:
             sent = json.dumps(
-                message(run(study, job, strictness=stop_name(stop), mode=mode)), allow_nan=False
+                message(run(study, job, strictness=threshold(stop), mode=mode)), allow_nan=False
             )
             assert not re.search(r"\bnan\b", sent)
         except NoBlockError:
