@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from dicpf.datasets import dictionaries, tables
-from dicpf.figures import flips
+from dicpf.figures import flips, sweep
 from dicpf.messages import flip_chance
 from dicpf.table import Wording, share_out
 from dicpf.worker.jobs import find, message
@@ -65,9 +65,18 @@ def test_a_looser_test_costs_accuracy_only_while_the_models_are_unfinished(on_cr
     stopped, finished = shares(swept.figures["sweep-curves"], 3), shares(figures["sweep-finished"], 3)
     assert stopped[-1] > stopped[0] + 0.2
     assert finished[-1] < finished[0]
+    assert figures["sweep-finished"].finding.startswith(sweep.NO_COST)
     assert figures["sweep-finished"].chart.y == swept.figures["sweep-curves"].chart.y
     both, test, caution, neither = shares(figures["sweep-squares"], 1)
     assert both < 0.01 < 0.1 < caution < 0.4 < min(test, neither)
+
+
+def test_a_climb_on_the_way_is_not_called_free_because_the_ends_fall():
+    on_compas = opened(tables.load("compas"))
+    figure = on_compas("to_the_end.run", before=on_compas("sweep.run").values).figures["sweep-finished"]
+    errors = shares(figure, 3)
+    assert errors[-1] < errors[0] < max(errors) - 0.02
+    assert figure.finding.startswith(sweep.CLIMBS)
 
 
 def test_the_pattern_attack_finds_the_group_but_not_a_shuffled_one(crime, on_crime):

@@ -31,8 +31,8 @@ def figure(sample: Sample, known: Exposure, ranked: Ranked | None) -> Figure:
     dots = strips.placed(sample, places[sample.rows], ORDER)
     dots = strips.marked(dots, strips.place(ORDER, [cut, cut]), "picked", tallies, cut=True)
     readouts = [
-        Readout("Attack", "model", percent(right), "right, told no answers"),
-        Readout("Proxy", "held", percent(known.most_accurate.accuracy), "right, told half"),
+        Readout("Attack", "model", percent(right), "right, given no true answers"),
+        Readout("Proxy", "held", percent(known.most_accurate.accuracy), "right, given half of them"),
     ]
     finding = (
         f"It picks {members:,} {table.wording.rows}, and {ranked.found:,} of them really are in the group."

@@ -112,7 +112,9 @@ def _chart(ours: Mapping[str, Point | str], found: dict[str, Point], printed: Ma
     under: list[Mark] = [strokes(tracks, "grid", width=1)]
     if NOTHING.name in found:
         lazy = panels[1].place(found[NOTHING.name])
-        under.append(Line([lazy, lazy], [-0.3, y + 0.26], "ink", width=1, dashed=True, opacity=0.5))
+        # One dash for each row, so that the line crosses no label.
+        dashes = [(lazy, lazy, level - 0.25, level + 0.2) for *_, level in tracks[::2]]
+        under.append(strokes([(lazy, lazy, -0.7, -0.3), *dashes], "muted", width=1))
         side = "middle left" if lazy > SECOND + 0.6 else "middle right"
         marks.append(Label(lazy, -0.5, "do nothing", "muted", side, gap=4, size=11))
     if printed:

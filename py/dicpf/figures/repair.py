@@ -17,7 +17,7 @@ NAMES = {
     "do_nothing": "Doing nothing",
     "ordinary": "The ordinary model",
     "recipe": "DicPF, by the paper’s recipe",
-    "finished": "DicPF, finished",
+    "finished": "DicPF, finished and tuned",
     "coins": "Coin flips (ours)",
 }
 SUBJECTS = {
@@ -94,7 +94,9 @@ def _finding(standings: Mapping[str, Standing], values: Mapping[str, Sequence[fl
         f"{AGAINST[verdict(new_error, lazy)]} doing nothing."
     )
     counts = standings["coins"]["statuses"]
-    endings = [f"{ending} in {counts[status]}" for status, ending in ENDINGS.items() if counts[status]]
+    endings = [
+        f"{ending} in {counts[status]} of them" for status, ending in ENDINGS.items() if counts[status]
+    ]
     return f"{sentence} The modeler {'; and '.join(endings) or 'never fell back'}."
 
 

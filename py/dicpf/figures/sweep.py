@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from itertools import combinations
 
 from dicpf.evaluation.measures import Scores
 from dicpf.evaluation.study import OPENING, SWEEP, Study
@@ -18,13 +19,16 @@ from dicpf.figures.chart import (
     level_line,
     percent_axis,
 )
+from dicpf.figures.train import verdict
 from dicpf.figures.words import BLOCKS, DoNothing, percent, say, threshold
 from dicpf.paper import printed
 from dicpf.table import FEW_TRIALS, TRIALS
 
 # The strip of bars under the curves, as a share of the curves' height.
 STRIP = 0.34
-FEWER = f" These are new models, in {FEW_TRIALS} of the {TRIALS} tests, so figures differ from training’s."
+FEWER = f" Each point averages {FEW_TRIALS} models, not {TRIALS}, so figures shift a little."
+NO_COST = "Trained to the end, a looser test costs no accuracy."
+CLIMBS = "Even trained to the end, the error climbs in places."
 Points = dict[int, float]
 
 
@@ -71,11 +75,16 @@ def figure(
     finding = f"The looser the test, the more {BLOCKS} pass: from {counts[0]} to all {counts[-1]}."
     if whole:
         finding = _finding(gaps, errors, counts, lazy) + FEWER * (beside is None)
-        if beside is not None and errors[max(errors)] <= errors[min(errors)]:
-            finding = f"Trained to the end, a looser test costs no accuracy. {finding}"
+        if beside is not None:
+            finding = f"{CLIMBS if climbs(list(errors.values())) else NO_COST} {finding}"
     elif beside is not None:
         finding = "The sweep then lets each of its models go on until no step would improve it."
     return Figure(Chart(x, y, marks), finding, rows)
+
+
+def climbs(errors: Sequence[float]) -> bool:
+    """Whether any setting is clearly worse than a stricter one. `errors` run from strict to loose."""
+    return any(verdict(looser, stricter) == "worse" for stricter, looser in combinations(errors, 2))
 
 
 def _settings_axis(study: Study) -> Axis:
