@@ -14,6 +14,8 @@ from sklearn.linear_model import Lasso, Ridge
 
 import dicpf
 from dicpf.builder import markup, notes
+from dicpf.builder.assets import Assets
+from dicpf.builder.deferred import Deferred
 from dicpf.cli import main
 from dicpf.evaluation.comparison import Contest, Point, agrees, best, contest
 from dicpf.evaluation.frontiers import Curve
@@ -283,6 +285,7 @@ def test_other_findings_change_the_notes_words(found, studies):
         source = '{% import "parts.html" as ui with context %}' + macros
         source += '{% include "sections/notes-remade.html" %}'
         given = {"remade": findings, "studies": studies, "paper": PRINTED, "computed": {}}
+        given["deferred"] = Deferred(Assets())
         return markup.environment().from_string(source).render(given, idle=notes.figures(findings))
 
     other = found | {
