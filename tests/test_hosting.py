@@ -82,7 +82,7 @@ def test_the_licences_page_covers_all_that_ships(built):
 
 
 def test_a_changed_page_makes_a_new_release():
-    manifest = dict.fromkeys(["scripts", "runtime", "worker", "archive", "contents", "idle"], "assets/a")
+    manifest = dict.fromkeys(["scripts", "runtime", "worker", "archive", "contents", "cells"], "assets/a")
     manifest["tables"] = {"crime": {"table": "assets/b"}}
     made = [
         offline.with_service_worker({"index.html": page}, manifest, "crime") for page in (b"1", b"1", b"2")

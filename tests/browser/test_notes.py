@@ -13,6 +13,6 @@ def test_general_gets_a_plain_summary_and_researcher_the_detail(new_reader, in_c
 
     reader.choose("Researcher")
     section.get_by_role("heading", name="The released scripts").wait_for()
-    assert section.get_by_role("table").count() == 3 and "dicpf reproduce" in section.inner_text()
+    assert section.get_by_role("table").count() == 6 and "dicpf reproduce" in section.inner_text()
     assert reader.page.evaluate("document.documentElement.scrollWidth") <= 360
     reader.wait_for_python()

@@ -189,7 +189,7 @@ def test_a_new_release_replaces_the_old_one_whole(host, visitor, built, release)
     go_offline(host, old)
     # The tab that stayed open asks for one of its own release's scripts for the first time.
     with old.page.expect_download():
-        old.page.locator("#filter").get_by_role("button", name="Save CSV").click()
+        old.page.locator("#filter").get_by_role("button", name="Save CSV").first.click()
     old.page.close()
     saved(new.open()).press(BUTTONS["train"])
     expect(new.page.locator("h1")).to_have_text("New: Fair Without Asking")
