@@ -67,6 +67,8 @@ def _finding(known: Exposure, attacked: Attacked | None) -> str:
         f"The lazy guess is right {percent(known.lazy.accuracy)} of the time, and the best guess from one "
         f"public column {percent(known.most_accurate.accuracy)}."
     )
+    if known.most_accurate.accuracy < known.lazy.accuracy:
+        rivals += " That is lower because it must pick as many as the group holds."
     if attacked is None:
         return rivals
     if not attacked.runs:

@@ -66,7 +66,7 @@ def finding(points: Mapping[str, Estimate]) -> str:
         return "One of the groups has no test row, so there is no gap to compare."
     lead = {
         None: "There is hardly any gap to close.",
-        "both": "Neither closes the gap alone: it takes both.",
+        "both": "It takes both to close the gap.",
         "filter": f"Here {FILTER} alone closes nearly all of the gap.",
         "penalty": f"Here {PENALTY} alone closes nearly all of the gap.",
         "either": "Here either one closes nearly all of the gap.",

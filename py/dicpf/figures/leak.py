@@ -71,7 +71,7 @@ def _to_beat(audit: Attacks | None) -> str:
     return (
         f"The lazy guess gets {percent(lazy.accuracy)} right, and the best guess from one column "
         f"{percent(column.accuracy)}. The column with the best {say('ranking score', 'AUC')}, "
-        f"{auc_words(column.auc)}, is “{audit.one_feature_name}”."
+        f"{auc_words(column.auc)} on unseen rows, is “{audit.one_feature_name}”."
     )
 
 

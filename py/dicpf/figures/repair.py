@@ -27,7 +27,7 @@ SUBJECTS = {
 }
 ENDINGS = {
     "fell back": "fell back on doing nothing",
-    "no gap shown": "saw no gap, and kept the ordinary model",
+    "no gap shown": "saw no clear gap and kept the ordinary model",
     "refused": "had too few answers to try",
 }
 # The board's two columns each have 1 of its width, and the longest bar takes this much.
@@ -90,8 +90,8 @@ def _finding(standings: Mapping[str, Standing], values: Mapping[str, Sequence[fl
     new_gap, new_error = values["coins"]
     sentence = (
         f"Over {trials} tests, coin flips take the gap from {percent(gap)} to {percent(new_gap)}, "
-        f"and the error from {percent(error)} to {percent(new_error)}: "
-        f"{AGAINST[verdict(new_error, lazy)]} doing nothing."
+        f"and the error from {percent(error)} to {percent(new_error)}, "
+        f"{AGAINST[verdict(new_error, lazy)]} doing nothing ({percent(lazy)})."
     )
     counts = standings["coins"]["statuses"]
     endings = [

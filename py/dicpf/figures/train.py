@@ -106,7 +106,7 @@ def _finding(outcome: Outcome, lazy: DoNothing) -> str:
         [
             f"On average the gap is {percent(mean.gap)}{likely} and the error is {percent(mean.error)}, "
             f"{AGAINST[verdict(mean.error, lazy.error)]} {lazy.doing} ({percent(lazy.error)}).",
-            f"An ordinary model’s are {percent(ordinary.gap)} and {percent(ordinary.error)}.",
+            f"Ordinary models average {percent(ordinary.gap)} and {percent(ordinary.error)}.",
             *([f"Luck alone would give a gap of {percent(luck)}."] if luck >= 0.0005 else []),
             *cautions(outcome),
         ]

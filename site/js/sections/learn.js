@@ -89,7 +89,7 @@ function startRebuilding() {
     if (!values) return;
     ({ blocks, rows } = values);
     live.allow({ add: blocks < values.most_blocks, remove: blocks > 0 });
-    const skipped = values.row > row ? `Row ${row} of your file is not in use, so row ${values.row} is shown.` : "";
+    const skipped = values.row > row ? `Row ${row} of your file is a heading or was left out, so row ${values.row} is shown.` : "";
     live.say(row > rows ? `This table ends at row ${rows.toLocaleString("en")}, so that one is shown.` : skipped);
   }
 
