@@ -2,6 +2,7 @@
 
 import gzip
 import hashlib
+import itertools
 import json
 import re
 import zipfile
@@ -213,6 +214,7 @@ def test_a_short_job_finishes_without_waiting_for_a_turn(monkeypatch):
 
 def test_jobs_interleave_and_a_cancelled_one_says_no_more(monkeypatch):
     monkeypatch.setattr(bridge, "SLICE", 0)
+    monkeypatch.setattr(bridge, "perf_counter", itertools.count().__next__)
     page = Page(counting)
     for number, job in enumerate("abc"):
         page.bridge.start(number, job, {"to": 3}, None)
@@ -224,6 +226,23 @@ def test_jobs_interleave_and_a_cancelled_one_says_no_more(monkeypatch):
     assert updates.index({"b": 0}) < updates.index({"a": 2})
     assert len(updates) == 6
     assert {number for _, number, _ in page.heard} == {0, 1}
+
+
+def test_a_job_with_slow_steps_does_not_hold_up_one_with_many_quick_ones(monkeypatch):
+    clock = [0.0]
+
+    def taking(job, params, payload):
+        for _ in range(100):
+            clock[0] += params["seconds"]
+            yield {job: 0}
+
+    monkeypatch.setattr(bridge, "perf_counter", lambda: clock[0])
+    page = Page(taking)
+    page.bridge.start(1, "slow", {"seconds": 0.1}, None)
+    page.bridge.start(2, "quick", {"seconds": 0.001}, None)
+    page.finish()
+    before = page.heard[: page.heard.index(("done", 2, ""))]
+    assert sum(number == 1 for _, number, _ in before) <= 2
 
 
 @pytest.mark.parametrize(

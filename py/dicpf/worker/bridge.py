@@ -30,12 +30,13 @@ class Bridge:
         self._ask_for_turn = turn_taker(self._take_turn)
         self._turn_is_coming = False
         self._running: dict[int, Generator[Json | None, None, None]] = {}
+        self._spent: dict[int, float] = {}  # each job's seconds so far
 
     def start(self, number: int, job: str, params: dict[str, Any], payload: bytes | None) -> None:
         def steps() -> Generator[Json | None, None, None]:
             yield from self._start(job, params, payload)
 
-        self._running[number] = steps()
+        self._running[number], self._spent[number] = steps(), 0.0
         self._work()
 
     def cancel(self, number: int) -> None:
@@ -47,12 +48,15 @@ class Bridge:
         self._work()
 
     def _work(self) -> None:
-        """Step the jobs in rotation for one slice of time."""
+        """For one slice of time, step the job that has had least, so that slow steps hold up no quick job."""
         until = perf_counter() + SLICE
         while self._running:
-            self._step(next(iter(self._running)))
-            if perf_counter() >= until:
+            number, began = min(self._running, key=self._spent.__getitem__), perf_counter()
+            self._step(number)
+            self._spent[number] += (now := perf_counter()) - began
+            if now >= until:
                 break
+        self._spent = {number: self._spent[number] for number in self._running}
         if self._running and not self._turn_is_coming:
             self._turn_is_coming = True
             self._ask_for_turn()
