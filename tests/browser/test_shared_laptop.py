@@ -83,7 +83,8 @@ def test_back_in_firefox_shows_the_newest_answers_and_none_once_cleared(playwrig
         browsers.installed("firefox") or playwright.firefox.executable_path, tmp_path
     ) as tab:
         tab.open(f"{address}#class")
-        tab.wait_for(f"[data-engine=ready]:not([data-opening]) {BOX}")
+        # Firefox keeps no page that is still downloading, or that a service worker then takes over.
+        tab.wait_for(f"[data-saved=whole] {BOX}")
         tab.press(BOX, *"old")
         tab.value("window.kept = true")
         leave_and_return()

@@ -58,6 +58,7 @@ def test_a_mangled_link_opens_the_page_and_says_what_it_ignored(reader, query, s
 
 
 def saved(reader, figure, kind):
+    reader.page.wait_for_timeout(110)  # Chromium drops the eleventh download within a second
     with reader.page.expect_download() as download:
         figure.locator(f"[data-action={kind}]").click()
     return download.value.path().read_bytes()
