@@ -13,7 +13,7 @@ def first_presses(stage: Stage, demo: str, repeats: int, query: str = "") -> lis
     """Each on a page of its own, with another seed."""
     presses = []
     for seed in range(repeats):
-        with stage.visit(f"?seed={seed}&{query}") as page:
+        with stage.visit(f"?seed={seed}&{query}", f"{demo}.run") as page:
             presses.append(press(page, f"{demo}.run"))
     return presses
 

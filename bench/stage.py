@@ -61,14 +61,18 @@ class Stage:
     study: Study
 
     @contextmanager
-    def visit(self, query: str = "") -> Iterator[Page]:
-        """A first visit, with nothing cached, at the moment when it is ready."""
+    def visit(self, query: str = "", job: str = "") -> Iterator[Page]:
+        """A first visit, with nothing cached, at the moment when it is ready. It waits at the `job`'s card."""
         with self.browser.new_context(service_workers="block") as context:
             page = context.new_page()
             page.set_default_timeout(600_000)
             page.add_init_script(WATCH)
             page.wait_for_timeout(SETTLE)
             page.goto(self.address + query)
+            if job:
+                page.locator(f'[data-job="{job}"]').evaluate(
+                    "it => it.scrollIntoView({ behavior: 'instant' })"
+                )
             page.evaluate("readyAt")
             yield page
 
