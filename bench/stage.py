@@ -62,7 +62,7 @@ class Stage:
 
     @contextmanager
     def visit(self, query: str = "", job: str = "") -> Iterator[Page]:
-        """A first visit, with nothing cached, at the moment when it is ready. It waits at the `job`'s card."""
+        """A first visit, with nothing cached, once it is ready. The reader waits at the `job`'s card."""
         with self.browser.new_context(service_workers="block") as context:
             page = context.new_page()
             page.set_default_timeout(600_000)

@@ -35,14 +35,16 @@ def reachable(modules: Iterable[str], *, by_name: bool = True) -> set[Path]:
 
 
 def _files(names: Iterable[str]) -> set[Path]:
-    return {file for name in names if name.partition(".")[0] == PACKAGE.name for file in _run_by(name)}
+    return {
+        file for name in names if name.partition(".")[0] == PACKAGE.name for file in _run_by(name, PACKAGE)
+    }
 
 
 @cache
-def _run_by(name: str) -> list[Path]:
+def _run_by(name: str, package: Path) -> list[Path]:
     """The files that importing a dotted name runs first: the module's, and its packages'."""
     parts = name.split(".")
-    stems = [PACKAGE.joinpath(*parts[1 : end + 1]) for end in range(len(parts))]
+    stems = [package.joinpath(*parts[1 : end + 1]) for end in range(len(parts))]
     return [
         file for stem in stems for file in (stem / "__init__.py", stem.with_suffix(".py")) if file.is_file()
     ]
