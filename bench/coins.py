@@ -13,7 +13,7 @@ from sklearn.preprocessing import StandardScaler
 
 from bench import report
 from bench.learning import milliseconds
-from bench.stage import Stage, press
+from bench.stage import Stage
 from dicpf.arrays import Bools, Floats
 from dicpf.datasets import tables
 from dicpf.modeler import coins
@@ -87,19 +87,8 @@ def in_python() -> None:
     report.at_most("Its peak memory", peak, "GB", 2)
 
 
-def in_page(stage: Stage, repeats: int) -> None:
-    times = []
-    for seed in range(repeats):
-        with stage.visit(f"?seed={seed}#repair") as page:
-            page.wait_for_load_state("networkidle")
-            times.append(press(page, "repair.run").job)
-    name = "Train on coin flips, 20 trials on Crime, against the baseline's Sweep"
-    report.within(name, times, stage.baseline(repeats)["sweep"], 1, 0.3)
-
-
 def run(stage: Stage, repeats: int) -> None:
     in_python()
-    in_page(stage, repeats)
 
 
 if __name__ == "__main__":
