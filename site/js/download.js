@@ -1,4 +1,4 @@
-// Saving a figure as an image or as CSV. The files are made here; nothing is sent anywhere.
+// Saving a figure as an image, as SVG or as CSV. The files are made here; nothing is sent anywhere.
 
 import { all, element, isShown, isTechnical, manifest, root } from "./dom.js";
 import * as python from "./python.js";
@@ -60,8 +60,16 @@ export function saveTable(figure) {
   save(`${name}.csv`, csv(rows.map((row, index) => [...row, ...(index ? [table, chosen] : ["Data", "Settings"])])), "text/csv");
 }
 
-/** The chart alone, for a paper or a slide. Python makes the file, as it does for the command line. */
+/** The chart alone, for a paper or a slide. */
 export async function saveDrawing(figure) {
+  const { table, chosen, name } = origin(figure);
+  const described = element("desc", {}, `Data: ${table}. Settings: ${chosen || "none"}.`).outerHTML;
+  const file = figure.querySelector(".plot") ? await fromPython(figure) : traced(figure.querySelector(".chart"));
+  save(`${name}.svg`, file.replace(/<svg[^>]*>/, (opening) => opening + described), "image/svg+xml");
+}
+
+/** Python makes a plot's file, as it does for the command line. */
+async function fromPython(figure) {
   const holder = figure.querySelector(".plot");
   const plot = {
     drawn: holder.innerHTML,
@@ -70,14 +78,34 @@ export async function saveDrawing(figure) {
     colours: manifest.colours,
     technical: isTechnical(),
   };
-  const { table, chosen, name } = origin(figure);
-  const described = element("desc", {}, `Data: ${table}. Settings: ${chosen || "none"}.`).outerHTML;
-  const { file } = (await python.run("plots.save", { plot })).values;
-  save(`${name}.svg`, file.replace(/<svg[^>]*>/, (opening) => opening + described), "image/svg+xml");
+  return (await python.run("plots.save", { plot })).values.file;
 }
 
-/** An SVG element as an image, with the styles that the page gives it written in. */
-async function picture(svg) {
+/** Dots and panels are laid out by the page, so their file is a copy of what it shows. */
+function traced(chart) {
+  const { left, top, width, height } = chart.getBoundingClientRect();
+  const paper = { x: left - PAD, y: top - PAD, width: width + 2 * PAD, height: height + 2 * PAD };
+  const drawings = all("svg:not(svg svg)", chart).filter(isShown).map((svg) => styled(svg, svg.getBoundingClientRect()));
+  const texts = [...words(chart)].map(({ word, box, style }) => {
+    const font = { "font-family": style.fontFamily, "font-size": style.fontSize, "font-weight": style.fontWeight };
+    // Its length is fixed, since whoever opens the file may lack our typeface.
+    const place = { x: box.left, y: box.top + 0.75 * box.height, textLength: box.width, lengthAdjust: "spacingAndGlyphs" };
+    return shape("text", { ...place, fill: style.color, ...font }, word);
+  });
+  const ground = shape("rect", { ...paper, fill: getComputedStyle(root).getPropertyValue("--card") });
+  const frame = { width: paper.width, height: paper.height, viewBox: Object.values(paper).join(" ") };
+  return new XMLSerializer().serializeToString(shape("svg", frame, ground, ...drawings, ...texts));
+}
+
+function shape(tag, attributes, ...children) {
+  const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
+  node.append(...children);
+  return node;
+}
+
+/** A copy of an SVG element at this place, with the styles that the page gives it written in. */
+function styled(svg, { x, y }) {
   const copy = svg.cloneNode(true);
   const copies = [copy, ...all("*", copy)];
   [svg, ...all("*", svg)].forEach((node, index) => {
@@ -85,28 +113,38 @@ async function picture(svg) {
     for (const name of PAINTED) copies[index].style?.setProperty(name, style.getPropertyValue(name));
   });
   const { width, height } = svg.getBoundingClientRect();
-  for (const [name, value] of Object.entries({ x: SPILL, y: SPILL, width, height })) copy.setAttribute(name, value);
-  const size = `width="${width + 2 * SPILL}" height="${height + 2 * SPILL}"`;
-  const markup = `<svg xmlns="http://www.w3.org/2000/svg" ${size}>${new XMLSerializer().serializeToString(copy)}</svg>`;
-  const image = element("img", { src: `data:image/svg+xml,${encodeURIComponent(markup)}` });
+  for (const [name, value] of Object.entries({ x, y, width, height })) copy.setAttribute(name, value);
+  return copy;
+}
+
+async function picture(svg) {
+  const { width, height } = svg.getBoundingClientRect();
+  const whole = shape("svg", { width: width + 2 * SPILL, height: height + 2 * SPILL }, styled(svg, { x: SPILL, y: SPILL }));
+  const image = element("img", { src: `data:image/svg+xml,${encodeURIComponent(new XMLSerializer().serializeToString(whole))}` });
   await image.decode();
   return image;
 }
 
-/** Write each word of the element where the page has it. */
-function write(context, holder) {
+/** Each word that the element shows outside its drawings, with its place and its style. */
+function* words(holder) {
   const texts = document.createTreeWalker(holder, NodeFilter.SHOW_TEXT);
   for (let text; (text = texts.nextNode()); ) {
     if (text.parentElement.closest("svg") || !isShown(text.parentElement)) continue;
-    const { color, fontWeight, fontSize, fontFamily } = getComputedStyle(text.parentElement);
-    Object.assign(context, { fillStyle: color, font: `${fontWeight} ${fontSize} ${fontFamily}` });
+    const style = getComputedStyle(text.parentElement);
+    if (style.visibility === "hidden") continue;
     for (const { 0: word, index } of text.data.matchAll(/[^\s-]*-|[^\s-]+/g)) {
       const range = new Range();
       range.setStart(text, index);
       range.setEnd(text, index + word.length);
-      const { left, top } = range.getBoundingClientRect();
-      context.fillText(word, left, top + context.measureText(word).fontBoundingBoxAscent);
+      yield { word, style, box: range.getBoundingClientRect() };
     }
+  }
+}
+
+function write(context, holder) {
+  for (const { word, box, style } of words(holder)) {
+    Object.assign(context, { fillStyle: style.color, font: `${style.fontWeight} ${style.fontSize} ${style.fontFamily}` });
+    context.fillText(word, box.left, box.top + context.measureText(word).fontBoundingBoxAscent);
   }
 }
 

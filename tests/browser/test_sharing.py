@@ -3,6 +3,7 @@
 import csv
 import io
 import struct
+from xml.etree import ElementTree
 
 import pytest
 from playwright.sync_api import expect
@@ -92,6 +93,17 @@ def test_every_chart_downloads_as_an_image_and_as_csv(reader):
             assert reader.page.evaluate(COLOURS, list(image)) > 1000, name
         if name == "train-dots":
             assert [row[:-2] for row in rows] == reader.table(name)
+
+
+@pytest.mark.parametrize(("name", "mark"), [("problem-strips", "circle"), ("filter-panels", "rect")])
+def test_dots_and_panels_save_as_svg_without_their_caption(reader, name, mark):
+    figure = reader.open(ready=False).page.locator(f"#{name}")
+    drawing = ElementTree.fromstring(saved(reader, figure, "svg"))
+    assert len(drawing.findall(f"{{*}}svg//{{*}}{mark}")) == figure.locator(f".chart {mark}").count() > 100
+    written = " ".join(text.text for text in drawing.findall("{*}text"))
+    assert figure.locator(".chart p b").first.inner_text() in written
+    assert figure.locator("figcaption").inner_text() not in written
+    reader.wait_for_python()
 
 
 def saved_as(reader, figure, kind):
