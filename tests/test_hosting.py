@@ -100,3 +100,9 @@ def test_ubuntus_snap_stubs_are_passed_over(tmp_path, monkeypatch):
     (tmp_path / "chromium").symlink_to(tmp_path / "snap")
     assert browsers.installed("chromium") == str(tmp_path / "google-chrome")
     assert browsers.installed("firefox") is None
+
+
+def test_the_workflow_uses_no_release_of_the_pages_actions_that_runs_on_node_20():
+    used = dict(re.findall(r"actions/([\w-]+)@v(\d+)", (ROOT / ".github/workflows/pages.yml").read_text()))
+    for action, first in {"configure-pages": 6, "upload-pages-artifact": 5, "deploy-pages": 5}.items():
+        assert int(used[action]) >= first, action
