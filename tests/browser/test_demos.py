@@ -75,6 +75,7 @@ def test_the_picker_switches_every_demo(reader, in_cpython, title, group):
     reader.pick_table(title)
     expect(reader.page.locator("#train-dots .finding")).to_contain_text("No model is trained yet")
     assert ("here it passes every one" in reader.finding("filter-panels")) == (title != "Income")
+    expect(reader.page.locator("#filter .demo[data-stale]")).to_have_count(0)
     assert "communities" not in reader.page.inner_text("#filter") + reader.page.inner_text("#train")
     expect(reader.page.locator("#train-rates .plot")).to_contain_text(group)
     assert_same_as_cpython(reader, in_cpython, table=title.lower())

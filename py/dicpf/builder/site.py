@@ -4,6 +4,8 @@ import re
 from pathlib import Path
 from typing import Any
 
+from threadpoolctl import threadpool_limits
+
 from dicpf.builder import classroom, hosting, markup, notes, offline, page, typeface
 from dicpf.builder.assets import Assets, gather
 from dicpf.builder.deferred import Deferred
@@ -28,7 +30,8 @@ def build(out: Path, data: str | None = None, *, relearn: bool = False) -> None:
         name: with_ordinary(Study(table, dictionaries.for_table(table, relearn=relearn)))
         for name, table in offered.items()
     }
-    publish(render(studies, opening, relearn=relearn), out)
+    with threadpool_limits(1):  # The same inputs must build the same bytes on any number of threads.
+        publish(render(studies, opening, relearn=relearn), out)
     print(f"Built {out}", flush=True)
 
 

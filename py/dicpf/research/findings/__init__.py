@@ -7,6 +7,8 @@ records them, and the page's notes quote them.
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, TypeAlias
 
+from threadpoolctl import threadpool_limits
+
 if TYPE_CHECKING:
     from dicpf.research.sources import Data
 
@@ -48,4 +50,6 @@ ABOUT = {name: about for names in _BY_MODULE.values() for name, about in names.i
 
 def compute(name: str, data: "Data", seed: int = 0) -> Finding:
     (module,) = (module for module, names in _BY_MODULE.items() if name in names)
-    return getattr(import_module(f"{__name__}.{module}"), name)(data, seed)
+    finding = getattr(import_module(f"{__name__}.{module}"), name)
+    with threadpool_limits(1):  # Rounding follows the number of threads, and LFR's search magnifies it.
+        return finding(data, seed)
