@@ -39,6 +39,10 @@ class Outcome:
     coins: "Repaired | None" = None
     coins_refusal: str = ""
 
+    @property
+    def trials_without_blocks(self) -> int:
+        return sum(not any(sent) for *_, sent in self.settings)
+
     def figures(self) -> dict[str, Any]:
         nothing, ordinary = summarise(self.beside["do_nothing"].errors), self.beside["ordinary"].estimate
         return describe(self.scores) | {
@@ -47,7 +51,7 @@ class Outcome:
             "ordinary_gap": ordinary.gap,
             "ordinary_error": ordinary.error,
             "unfinished": self.unfinished,
-            "trials_without_blocks": sum(not any(sent) for *_, sent in self.settings),
+            "trials_without_blocks": self.trials_without_blocks,
             "coins": self.coins.figures() if self.coins else None,
         }
 
@@ -94,7 +98,7 @@ def over_draws(study: Study, asked: Asked, seed: int, rounds: int, done: list[Ou
         else:  # A modeler who is sent nothing can only do nothing.
             done.append(Outcome(drawn.do_nothing, finish(yardsticks(drawn)), [(rho, recipe, sent)]))
         yield (number + 1) / DRAWS
-    if (whole := joined(done)).figures()["trials_without_blocks"] == DRAWS:
+    if (whole := joined(done)).trials_without_blocks == DRAWS:
         raise NoBlockError
     return whole
 

@@ -9,7 +9,7 @@ from dicpf.evaluation.tries import corners
 from dicpf.figures.chart import Figure
 from dicpf.figures.lab_results import Numbered
 from dicpf.figures.train import verdict
-from dicpf.figures.words import in_words, percent, say
+from dicpf.figures.words import ALL_OR_NONE, in_words, percent, say
 
 FILTER, PENALTY = say("the test", "the filter"), say("caution", "the penalty")
 # By what is switched on, in the order in which the reader is led through them.
@@ -45,7 +45,7 @@ def figure(found: Mapping[str, Numbered]) -> Figure:
     missing = [prompt for name, prompt in PROMPTS.items() if name not in found]
     if missing:
         return Figure(None, missing[0], rows)
-    whom = {0: "no one", 1: "everyone"}.get(found["both"].measures["flagged"])
+    whom = ALL_OR_NONE.get(found["both"].measures["flagged"])
     catch = f" The catch: {whom} is flagged." if whom else ""
     return Figure(None, finding({name: one.estimate for name, one in found.items()}) + catch, rows)
 

@@ -7,7 +7,7 @@ from itertools import groupby
 
 from dicpf.evaluation.comparison import YARDSTICKS, Point
 from dicpf.figures.chart import Axis, Chart, Dots, Figure, Label, Line, Mark, Symbol, round_ticks, strokes
-from dicpf.figures.words import percent, say, spelled, spread
+from dicpf.figures.words import ALL_OR_NONE, percent, say, spelled, spread
 from dicpf.methods import ELEVEN
 from dicpf.methods.method import Access, Method
 from dicpf.methods.yardsticks import NOTHING
@@ -47,7 +47,7 @@ def full_title(method: Method) -> str:
 
 def whom(point: Point) -> str:
     """Who is flagged."""
-    return {0.0: "no one", 1.0: "everyone"}.get(point.flagged) or percent(point.flagged)
+    return ALL_OR_NONE.get(point.flagged) or percent(point.flagged)
 
 
 def ring(x: float, y: float, hint: str) -> list[Mark]:

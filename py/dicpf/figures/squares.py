@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from dicpf.evaluation.measures import Estimate
 from dicpf.figures.chart import Axis, Boxes, Chart, Figure, Label, Mark
-from dicpf.figures.words import percent, say
+from dicpf.figures.words import ALL_OR_NONE, percent, say
 
 TEST, CAUTION = say("Test", "Filter"), say("caution", "penalty")
 # Each square's left and top, and its name.
@@ -32,7 +32,7 @@ def figure(points: Mapping[str, Estimate], flagged: Mapping[str, float], finding
             length = 0.005 + (1 - 2 * INSET) * (value / longest if value > 0 else 0)
             marks.append(Boxes([(start, start + length, y - 0.08, y)], measure))
             marks.append(Label(start, y, f"{measure.capitalize()} {percent(value)}", measure, "top right", 0))
-        whom = {0.0: "no one", 1.0: "everyone"}.get(flagged[key], percent(flagged[key]))
+        whom = ALL_OR_NONE.get(flagged[key], percent(flagged[key]))
         marks.append(Label(start, top - 0.87, f"flags {whom}", "muted"))
         rows.append([name, percent(point.gap), percent(point.error), percent(flagged[key])])
     chart = Chart(

@@ -22,6 +22,7 @@ def say(plain: str, technical: str) -> str:
 
 OFFICE, OFFICES = say("office", "agent"), say("offices", "agents")
 BLOCK, BLOCKS = say("block", "atom"), say("blocks", "atoms")
+ALL_OR_NONE = {0.0: "no one", 1.0: "everyone"}  # who is flagged, by the share flagged
 GAP_AXIS = say("Gap between the groups", "Statistical parity gap")
 ERROR_AXIS = say("Error: share of wrong answers", "Test error")
 
@@ -36,7 +37,7 @@ class DoNothing(NamedTuple):
     @staticmethod
     def of(scores: Scores, trials: int | None = None) -> "DoNothing":
         error, flagged = float(scores.errors[:trials].mean()), scores.flagged_shares.mean()
-        if whom := {0: "no one", 1: "everyone"}.get(flagged):
+        if whom := ALL_OR_NONE.get(flagged):
             return DoNothing(error, f"Flag {whom}", f"flagging {whom}")
         return DoNothing(error, "Do nothing", "doing nothing")
 
